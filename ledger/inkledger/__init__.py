@@ -1,0 +1,29 @@
+"""What happened in a campaign of Ink & Mayhem, and whether it may.
+
+Game commands live in `inkledger.rules`, one module for each concept in the rulebook.
+"""
+
+from inkledger.campaign import Campaign
+from inkledger.entries import Amend, Entry, Insert, Redo, Undo
+from inkledger.errors import BadUsage, Blocked, LedgerError, Refused, StorageError
+from inkledger.history import History, Moment
+from inkledger.receipts import Receipt
+from inkledger.tracks import values
+
+__all__ = [
+    "Amend",
+    "BadUsage",
+    "Blocked",
+    "Campaign",
+    "Entry",
+    "History",
+    "Insert",
+    "LedgerError",
+    "Moment",
+    "Receipt",
+    "Redo",
+    "Refused",
+    "StorageError",
+    "Undo",
+    "values",
+]

@@ -1,0 +1,220 @@
+"""The Python API. Every front end goes through `Campaign.execute`."""
+
+import datetime
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from random import Random, SystemRandom
+from typing import Self
+
+from msgspec.structs import replace
+
+from inkledger import snapshots
+from inkledger.corrections import plan
+from inkledger.decider import Command, Table, bind, decide
+from inkledger.entries import CORRECTIONS, Entry
+from inkledger.errors import Damaged, StorageError
+from inkledger.fields import clean, tidy_text
+from inkledger.history import History
+from inkledger.lifetimes import State
+from inkledger.receipts import Receipt, correction_receipt, receipt
+from inkledger.rules.founding import Init
+from inkledger.rules.sessions import EndSession
+from inkledger.storage import Location, new_store, open_store
+from inkledger.storage.store import Head, Store
+from inkledger.walk import walk
+
+Clock = Callable[[], datetime.datetime]
+
+
+def _now() -> datetime.datetime:
+    return datetime.datetime.now().astimezone()
+
+
+class Campaign:
+    """An open campaign. It sees what other processes write. Use it from one thread at a time."""
+
+    def __init__(self, store: Store, dice: Random | None = None, clock: Clock = _now) -> None:
+        self.store = store
+        self.warnings: list[str] = []  # troubles after a commit, such as a backup that failed
+        self._dice, self._clock = dice or SystemRandom(), clock
+        self._head = Head(0, "")
+        self._state = State()
+        self._unsaved: dict[int, bytes] = {}  # snapshots that the last load found lacking
+        self._in_batch = self._backup_due = False
+
+    @classmethod
+    def open(cls, location: Location, *, dice: Random | None = None, clock: Clock = _now) -> Self:
+        return cls(open_store(location), dice, clock)
+
+    @classmethod
+    def create(
+        cls, location: Location, title: str, *, dice: Random | None = None, clock: Clock = _now
+    ) -> Self:
+        """Start a campaign, and open it. Whatever is at `location` is never overwritten."""
+        with cls.founding(location, dice=dice, clock=clock) as campaign:
+            campaign.execute(Init(title))
+        return cls.open(location, dice=dice, clock=clock)
+
+    @classmethod
+    @contextmanager
+    def founding(
+        cls,
+        location: Location,
+        *,
+        dice: Random | None = None,
+        clock: Clock = _now,
+        dry_run: bool = False,
+    ) -> Iterator[Self]:
+        """A new campaign that exists only if the block ends well. Execute `Init` first."""
+        with suppress(_Rehearsed), new_store(location) as store:
+            campaign = cls(store, dice, clock)
+            campaign._in_batch = True
+            yield campaign
+            if dry_run:
+                raise _Rehearsed
+            if not campaign._head.number:
+                raise StorageError("A campaign begins with Init.")
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def head(self) -> Head:
+        """The latest entry's number and hash."""
+        self._refresh()
+        return self._head
+
+    @property
+    def state(self) -> State:
+        self._refresh()
+        return self._state.copy()
+
+    def history(self, at: str | int | None = None) -> History:
+        """The history in force, now or `at` an entry number, a place such as s2e3, or a date."""
+        if at is None:
+            return History(self.store, self.head.number, state=self._state.copy())
+        from inkledger import places
+
+        return places.at(History(self.store, self.store.head().number), at)
+
+    def execute(
+        self,
+        command: Command,
+        *,
+        note: str | None = None,
+        star: bool = False,
+        secret: bool = False,
+        override: str | None = None,
+        dry_run: bool = False,
+    ) -> Receipt:
+        """Append one entry, or raise a `LedgerError` and write nothing."""
+        note = tidy_text(note, "note") if note else None
+        override = None if override is None else tidy_text(override, "override's reason")
+        draft = Entry(0, "", command, (), note, bool(star), bool(secret), override)
+        if dry_run or self._in_batch:
+            return self._enter(draft, dry_run)
+        with self.batch():
+            return self._enter(draft, dry_run)
+
+    def preview(self, command: Command, *, override: str | None = None) -> Receipt:
+        """The receipt that `execute` would give, with nothing written."""
+        return self.execute(command, override=override, dry_run=True)
+
+    @contextmanager
+    def batch(self, *, dry_run: bool = False) -> Iterator[None]:
+        """Every command in the block lands, or none does. Other writers wait meanwhile."""
+        if self._in_batch:
+            assert not dry_run
+            yield
+            return
+        self._backup_due = False
+        try:
+            with self.store.writing():
+                self._refresh()
+                self._in_batch = True
+                for position, packed in self._unsaved.items():
+                    snapshots.save(self.store, position, self._head, packed)
+                self._unsaved = {}
+                yield
+                if dry_run:
+                    raise _Rehearsed
+        except _Rehearsed:
+            return
+        finally:
+            self._in_batch = False
+        if self._backup_due:
+            from inkledger.backups import rotate
+
+            self.warnings += rotate(self.store)
+
+    def _refresh(self) -> None:
+        if self._in_batch:
+            return
+        head = self.store.head()
+        if not head.number:
+            raise Damaged(1, "is missing")
+        if head == self._head:
+            return
+        history = History(self.store, head.number)
+        # One short of the head, so that the entry that the next one chains to is always checked.
+        start, state = history.checkpoint(head.number - 1)
+        due = {position: snapshots.pack(state) for position in history.replay(start, state)}
+        self._unsaved = due
+        self._head, self._state = head, state
+
+    def _enter(self, draft: Entry, dry_run: bool) -> Receipt:
+        self._refresh()
+        now, before = self._clock(), self._state
+        table = Table(self._dice, now.date())
+        number, at = self._head.number + 1, now.isoformat(timespec="seconds")
+        packed: dict[int, bytes] = {}
+        if isinstance(draft.command, CORRECTIONS):
+            history = History(self.store, self._head.number)
+            entry = replace(draft, number=number, at=at, command=clean(before, draft.command))
+            wanted = plan(history, entry, before, table)
+            walked = walk(history, wanted, before)
+            entry = replace(entry, command=wanted.command, correction=walked.correction)
+            after, packed = walked.state, walked.snapshots
+            result = correction_receipt(entry, before, walked, dry_run)
+        else:
+            if number == 1 and not isinstance(draft.command, Init):
+                raise StorageError("A campaign begins with Init.")
+            command, after = bind(before, draft.command, table), before.copy()
+            events = decide(after, command, number, draft.secret, bool(draft.override))
+            entry = replace(draft, number=number, at=at, command=command, events=events)
+            result = receipt(entry, before, after, dry_run)
+        if not dry_run:
+            self._head, self._state = self.store.append(entry, self._head.hash), after
+            if not number % snapshots.EVERY:
+                packed[number] = snapshots.pack(after)
+            for position, data in packed.items():
+                snapshots.save(self.store, position, self._head, data)
+            self._backup_due |= isinstance(entry.command, EndSession)
+        return result
+
+
+class _Rehearsed(Exception):
+    """Rolls back a dry run."""
+
+
+def discover(folder: str = ".") -> str:
+    """The only campaign file in a folder."""
+    found = sorted(
+        name
+        for name in os.listdir(folder)
+        if name.lower().endswith(".inkledger") and not name.startswith("._")
+    )
+    if len(found) == 1:
+        return os.path.normpath(os.path.join(folder, found[0]))
+    if found:
+        cause = f"This folder holds several campaigns: {', '.join(found)}."
+        raise StorageError(cause, "Choose one with -c FILE.")
+    hint = "Start one with `init TITLE`, try `demo`, or name one with -c FILE."
+    raise StorageError("There is no campaign in this folder.", hint)

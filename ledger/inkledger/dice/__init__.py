@@ -1,0 +1,1 @@
+"""Symbols, pools and dice sets. The game's own dice are not published, so the GM picks a set."""

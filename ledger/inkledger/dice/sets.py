@@ -1,0 +1,58 @@
+"""Reading and checking a dice set."""
+
+import os
+import re
+
+import msgspec
+
+from inkledger import limits
+from inkledger.dice.symbols import FACE_MARKS
+from inkledger.errors import Refused
+from inkledger.fields import tidy_name
+from inkledger.records import DiceSet, listed
+
+BUNDLED = ("genesys",)
+_NAMED_BY_THE_RULES = ("boon", "bane", "trial", "crisis")
+_DIFFICULTIES = ("easy", "hard", "severe")
+
+
+def bundled_text(name: str = BUNDLED[0]) -> str:
+    with open(os.path.join(os.path.dirname(__file__), f"{name}.toml"), encoding="utf-8") as file:
+        return file.read()
+
+
+def read_dice_set(toml: str) -> DiceSet:
+    try:
+        return check_dice_set(msgspec.toml.decode(toml, type=DiceSet))
+    except (msgspec.DecodeError, RecursionError, ValueError) as error:
+        raise _malformed(str(error)) from None
+
+
+def check_dice_set(dice: DiceSet) -> DiceSet:
+    tidy_name(dice.name, "dice set's name")
+    letters = [die.letter for die in dice.dice.values()]
+    for name, die in dice.dice.items():
+        if not re.fullmatch("[a-z]{2,30}", name):
+            raise _malformed(f'"{name}" must be one lower-case word')
+        if not re.fullmatch("[a-z]", die.letter) or letters.count(die.letter) > 1:
+            raise _malformed(f"the {name} die needs a lower-case letter of its own")
+        if not 0 < len(die.faces) <= limits.FACES:
+            raise _malformed(f"the {name} die needs 1 to {limits.FACES} faces")
+        for face in die.faces:
+            if face != "0" and not (0 < len(face) <= 4 and set(face) <= FACE_MARKS.keys()):
+                marks = " ".join(FACE_MARKS)
+                raise _malformed(f'the {name} die\'s face "{face}" is not 0, or 1 to 4 of {marks}')
+    named = {*_NAMED_BY_THE_RULES, dice.skill_die, *dice.upgrades, *dice.upgrades.values()}
+    if missing := sorted(named - dice.dice.keys()):
+        raise _malformed(f"it has no {listed(missing, 'or')} die")
+    if missing := sorted({"trial", dice.skill_die} - dice.upgrades.keys()):
+        raise _malformed(f"[upgrades] leaves out {listed(missing)}")
+    if missing := sorted(set(_DIFFICULTIES) - dice.difficulties.keys()):
+        raise _malformed(f"[difficulties] leaves out {listed(missing)}")
+    if not all(0 <= count <= limits.DICE for count in dice.difficulties.values()):
+        raise _malformed(f"a difficulty is 0 to {limits.DICE} Trial dice")
+    return dice
+
+
+def _malformed(cause: str) -> Refused:
+    return Refused("Dice set", cause, "`dice template` prints a set to start from.")

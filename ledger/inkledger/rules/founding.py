@@ -1,0 +1,162 @@
+"""The campaign itself: its title, its dice, its house rules, and values set by hand."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from inkledger import limits
+from inkledger.decider import Command, Event, Names, Outcome, Table
+from inkledger.errors import Refused
+from inkledger.fields import Between, Name, Text, in_range, tidy_text, whole_number
+from inkledger.lifetimes import State
+from inkledger.names import fold, pick
+from inkledger.readings import house_rules
+from inkledger.records import DiceSet, listed, put, unpair
+from inkledger.rules.harm import rattle_check
+from inkledger.tracks import KINDS, Track, Value, find_track
+
+FORMAT = 1
+_YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class CampaignFounded(Event, frozen=True):
+    title: str
+    format: int
+    says = "The ledger of {title} is opened"
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.title = s.said(self.title)
+
+
+class DiceChosen(Event, frozen=True):
+    dice: DiceSet
+    says = "The table uses the {dice.name} dice set"
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.dice = self.dice
+
+
+class HouseRuleChosen(Event, frozen=True):
+    rule: str
+    choice: str
+    says = "House rule {rule} is {choice} from here on"
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.house_rule = put(s.house_rule, self.rule, self.choice)
+
+
+class TrackSet(Event, frozen=True):
+    track: str
+    key: str
+    value: Value
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        if write := KINDS[self.track].writer:
+            write(s, self.key, self.value)
+
+    def tell(self, names: Names) -> str:
+        label = Track(KINDS[self.track], self.key).label(State(names=names))
+        value = {True: "yes", False: "no"}[self.value] if type(self.value) is bool else self.value
+        return f"{label} is set by hand to {'nothing' if value is None else value}"
+
+    def cast(self) -> tuple[str, ...]:
+        return tuple(part for part in unpair(self.key) if part.startswith("id:"))
+
+
+class Init(Command, frozen=True):
+    title: Text
+    dice: DiceSet | None = None
+    needs_session = False
+    is_boundary = True
+
+    def prepare(self, s: State, table: Table) -> Self:
+        if self.dice is not None:
+            return replace(self, dice=UseDice(self.dice).prepare(s, table).dice)
+        return replace(self, dice=table.amending.dice) if isinstance(table.amending, Init) else self
+
+    def decide(self, s: State) -> Outcome:
+        if s.title.text is not None:
+            raise Refused("Campaign", "it is open already", "Rename it with `set title`.", entry=1)
+        yield CampaignFounded(self.title, FORMAT)
+        if self.dice:
+            yield DiceChosen(self.dice)
+
+
+class UseDice(Command, frozen=True):
+    dice: DiceSet
+    needs_session = False
+
+    def prepare(self, s: State, table: Table) -> Self:
+        from inkledger.dice.sets import check_dice_set
+
+        check_dice_set(self.dice)
+        return self
+
+    def decide(self, s: State) -> Outcome:
+        yield DiceChosen(self.dice)
+
+
+class ChooseHouseRule(Command, frozen=True):
+    rule: Name
+    choice: Name
+    needs_session = False
+
+    def prepare(self, s: State, table: Table) -> Self:
+        rule = pick(self.rule, {rule: rule for rule in house_rules}, "house rule")
+        choice = pick(self.choice, {c: c for c in house_rules[rule]}, f"{rule} choice")
+        return replace(self, rule=rule, choice=choice)
+
+    def decide(self, s: State) -> Outcome:
+        yield HouseRuleChosen(self.rule, self.choice)
+
+
+class SetTrack(Command, frozen=True):
+    """Once stored, `track` is the kind of track and `key` says whose."""
+
+    track: Text
+    value: str | int | bool | None
+    key: str | None = None
+    needs_session = False
+
+    def prepare(self, s: State, table: Table) -> Self:
+        if self.key is None or self.track not in KINDS:
+            track = find_track(s, self.track)
+        else:
+            track = Track(KINDS[self.track], self.key)
+        return replace(self, track=track.kind.name, key=track.key, value=self._value(s, track))
+
+    def _value(self, s: State, track: Track) -> Value:
+        text, shows = str(self.value), track.kind.row.shows
+        if fold(text) in ("null", "none") and track.kind.name in ("reaction", "want", "billing"):
+            return None
+        if shows == "words":
+            return tidy_text(text, "value")
+        value = _YES_NO.get(fold(text)) if shows == "flag" else whole_number(text)
+        if value is None:
+            wanted = listed(["true", "false"], "or") if shows == "flag" else "a whole number"
+            cause = f'{track.name(s)} takes {wanted}, not "{text[: limits.NAME]}"'
+            raise Refused("Tracks", cause, f"Type {wanted}.")
+        return value
+
+    def decide(self, s: State) -> Outcome:
+        track = Track(KINDS[self.track], self.key or "")
+        name = track.name(s)
+        if track.kind.writer is None:
+            hint = "Use the command that changes it, or `amend` the entry that did."
+            raise Refused("Tracks", f"{name} is worked out by the ledger and cannot be set", hint)
+        event = TrackSet(self.track, track.key, self.value)
+        unknown = track.kind.name in ("elasticity", "counter") and track.read(s) is None
+        if unknown or any(who not in s.names for who in event.cast()):
+            raise Refused("Tracks", f"there is no {name} at that point", "`get` lists the tracks.")
+        if type(self.value) is int:
+            in_range(self.value, name, Between(*track.span(s), "Tracks"))
+        before = track.read(s)
+        yield event
+        if track.read(s) != self.value:
+            raise Refused("Tracks", f"{name} is held by another rule", f"See `why {name}`.")
+        if self.track == "strain" and isinstance(before, int) and isinstance(self.value, int):
+            yield from rattle_check(s, track.key, self.value - before)

@@ -1,0 +1,259 @@
+"""Elasticity counts down to Wiped Out; Strain counts up to Rattled."""
+
+from inkledger.decider import Command, Event, Limit, Names, Outcome
+from inkledger.dice.symbols import read_symbols
+from inkledger.errors import Refused
+from inkledger.fields import Amount, Character, Name, Positive, Result, Score, Toon
+from inkledger.lifetimes import State
+from inkledger.names import pick
+from inkledger.readings import elasticity, is_wiped_out
+from inkledger.records import add, counted, drop, put
+from inkledger.rules.tokens import spend_gag
+
+HEAL = 3
+MOMENT_WITHOUT_CRIT, MOMENT_ABOVE_CRIT, BREAKTHROUGH_BOONS = 5, 2, 3
+
+
+class DamageTaken(Event, frozen=True):
+    who: str
+    dealt: int
+    net: int
+
+    def evolve(self, s: State) -> None:
+        if (now := elasticity(s, self.who)) is not None:
+            s.elasticity = put(s.elasticity, self.who, max(0, now - self.net))
+
+    def tell(self, names: Names) -> str:
+        through = "" if self.net == self.dealt else f", and {self.net or 'none'} gets through"
+        return f"{names[self.who]} is hit for {self.dealt}{through}"
+
+
+class WipedOut(Event, frozen=True):
+    who: str
+    says = "{who} is Wiped Out"
+
+    def evolve(self, s: State) -> None:
+        s.elasticity = put(s.elasticity, self.who, 0)
+
+
+class Healed(Event, frozen=True):
+    toon: str
+    amount: int
+
+    def evolve(self, s: State) -> None:
+        most = s.sheets[self.toon].max_elasticity or 0
+        now = s.elasticity.get(self.toon, most)
+        s.elasticity = put(s.elasticity, self.toon, min(most, now + self.amount))
+        s.healed = put(s.healed, self.toon, s.entry)
+
+
+class PopBackDeclared(Event, frozen=True):
+    toon: str
+
+    def evolve(self, s: State) -> None:
+        s.popping_back = put(s.popping_back, self.toon, s.entry)
+
+
+class PoppedBack(Event, frozen=True):
+    toon: str
+    says = "{toon} pops back"
+
+    def evolve(self, s: State) -> None:
+        s.elasticity = put(s.elasticity, self.toon, 1)
+
+
+class PerfectCartoonMomentLanded(Event, frozen=True):
+    who: str
+    cost: int
+    toon: str | None = None
+
+    def tell(self, names: Names) -> str:
+        by = f"{names[self.toon]} lands a" if self.toon else "A"
+        return f"{by} Perfect Cartoon Moment {'on' if self.toon else 'befalls'} {names[self.who]}"
+
+
+class CoverTaken(Event, frozen=True):
+    who: str
+    melee: int
+    ranged: int
+
+    def evolve(self, s: State) -> None:
+        s.melee_cover = put(s.melee_cover, self.who, self.melee)
+        s.ranged_cover = put(s.ranged_cover, self.who, self.ranged)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} {'takes' if self.melee or self.ranged else 'leaves'} cover"
+
+
+class StrainGained(Event, frozen=True):
+    who: str
+    amount: int
+    says = "{who} takes {amount} Strain"
+
+    def evolve(self, s: State) -> None:
+        s.strain = add(s.strain, self.who, self.amount)
+
+
+class StrainRecovered(Event, frozen=True):
+    who: str
+    amount: int
+    says = "{who} recovers {amount} Strain"
+
+    def evolve(self, s: State) -> None:
+        s.strain = put(s.strain, self.who, max(0, s.strain.get(self.who, 0) - self.amount))
+
+
+class BecameRattled(Event, frozen=True):
+    who: str
+    says = "{who} is Rattled"
+
+    def evolve(self, s: State) -> None:
+        s.rattled = put(s.rattled, self.who, s.entry)
+
+
+class Composed(Event, frozen=True):
+    who: str
+    says = "{who} is composed again"
+
+    def evolve(self, s: State) -> None:
+        s.rattled = drop(s.rattled, self.who)
+
+
+def damage(s: State, who: str, amount: int, already_net: bool) -> Outcome:
+    was_down = is_wiped_out(s, who)
+    resisted = 0 if already_net else s.sheets[who].resistance or 0
+    yield DamageTaken(who, amount, 0 if was_down else max(0, amount - resisted))
+    if not was_down and is_wiped_out(s, who):
+        yield WipedOut(who)
+
+
+def gain_strain(s: State, who: str, amount: int) -> Outcome:
+    yield StrainGained(who, amount)
+    yield from rattle_check(s, who, amount)
+
+
+def rattle_check(s: State, who: str, moved: int) -> Outcome:
+    """Rattled is stored, not derived: a cut ends it while the Strain stays."""
+    threshold = s.sheets[who].strain_points
+    if threshold is None:
+        return
+    over = s.strain.get(who, 0) >= threshold
+    if moved > 0 and over and who not in s.rattled:
+        yield BecameRattled(who)
+    elif moved < 0 and not over and who in s.rattled:
+        yield Composed(who)
+
+
+def lockouts(s: State, who: str, *, wiped_out_too: bool = True) -> Outcome:
+    """What keeps a toon from taking an Action."""
+    if who in s.rattled:
+        hint = "A cut ends it, and so does an intervention: `compose`."
+        yield Limit("Rattled", f"{s.name(who)} cannot act", hint, s.rattled[who])
+    if wiped_out_too and is_wiped_out(s, who):
+        yield Limit("Wiped Out", f"{s.name(who)} cannot act", "Cut, or use `pop-back`.")
+
+
+class Hit(Command, frozen=True):
+    who: Character
+    damage: Amount
+    net: bool = False
+
+    def decide(self, s: State) -> Outcome:
+        yield from damage(s, self.who, self.damage, self.net)
+
+
+class Heal(Command, frozen=True):
+    toon: Toon
+
+    def decide(self, s: State) -> Outcome:
+        rule, name = "Mid-scene recovery", s.name(self.toon)
+        if elasticity(s, self.toon) == s.sheets[self.toon].max_elasticity:
+            raise Refused(rule, f"{name} is at full Elasticity", "Keep the token.")
+        if is_wiped_out(s, self.toon):
+            yield Limit(rule, f"{name} is Wiped Out", "Use `pop-back`.")
+        if self.toon in s.healed:
+            hint = "The next `scene` restores everyone."
+            yield Limit(rule, f"{name} has healed this scene", hint, s.healed[self.toon])
+        yield spend_gag(s, self.toon, "a mid-scene recovery")
+        yield Healed(self.toon, HEAL)
+
+
+class PopBack(Command, frozen=True):
+    toon: Toon
+
+    def decide(self, s: State) -> Outcome:
+        rule, name = "Pop Back Early", s.name(self.toon)
+        if not is_wiped_out(s, self.toon):
+            raise Refused(rule, f"{name} is not Wiped Out", "Keep the token.")
+        if self.toon in s.popping_back:
+            hint = "They land at the next `round`."
+            raise Refused(rule, f"{name} has paid already", hint, entry=s.popping_back[self.toon])
+        if not s.round:
+            yield Limit(rule, "it needs structured play", "Begin that with `round`.")
+        yield spend_gag(s, self.toon, "popping back next round")
+        yield PopBackDeclared(self.toon)
+
+
+class LandPerfectMoment(Command, frozen=True):
+    target: Character
+    result: Result
+    crit: Score | None = None
+    by: Character | None = None
+    weapon: Name | None = None
+
+    def decide(self, s: State) -> Outcome:
+        rule, symbols, crit = "Perfect Cartoon Moment", read_symbols(self.result), self.crit
+        if self.weapon is not None:
+            if self.by is None:
+                raise Refused(rule, "a weapon needs its owner", "Add --by.")
+            items = s.sheets[self.by].items
+            weapon = items[pick(self.weapon, {name: name for name in items}, "weapon")]
+            crit = weapon.crit if crit is None else crit
+        cost = MOMENT_WITHOUT_CRIT if crit is None else crit + MOMENT_ABOVE_CRIT
+        has = max(0, symbols.boons) + BREAKTHROUGH_BOONS * symbols.breakthroughs
+        if symbols.successes < 1:
+            yield Limit(rule, "the attack did not succeed", "Record it with `roll`.")
+        if has < cost:
+            cause = f"it costs {counted(cost, 'Boon')}, and the roll is worth {has}"
+            yield Limit(rule, cause, "Record the damage with `hit`.")
+        if s.sheets[self.target].kind == "minions":
+            yield Limit(rule, "the book does not say what it does to minions", "Use `npc down`.")
+        yield PerfectCartoonMomentLanded(self.target, cost, self.by)
+        if not is_wiped_out(s, self.target):
+            yield WipedOut(self.target)
+
+
+class TakeCover(Command, frozen=True):
+    who: Character
+    melee: Score = 0
+    ranged: Score = 0
+
+    def decide(self, s: State) -> Outcome:
+        yield CoverTaken(self.who, self.melee, self.ranged)
+
+
+class GainStrain(Command, frozen=True):
+    who: Character
+    amount: Positive
+
+    def decide(self, s: State) -> Outcome:
+        yield from gain_strain(s, self.who, self.amount)
+
+
+class RecoverStrain(Command, frozen=True):
+    who: Character
+    amount: Positive
+
+    def decide(self, s: State) -> Outcome:
+        yield StrainRecovered(self.who, self.amount)
+        yield from rattle_check(s, self.who, -self.amount)
+
+
+class Compose(Command, frozen=True):
+    who: Character
+
+    def decide(self, s: State) -> Outcome:
+        if self.who not in s.rattled:
+            hint = "To lower Strain, use `strain recover`."
+            raise Refused("Rattled", f"{s.name(self.who)} is not Rattled", hint)
+        yield Composed(self.who)

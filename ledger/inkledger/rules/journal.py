@@ -1,0 +1,58 @@
+"""Words that move no number: notes, Studio events and the GM's rulings."""
+
+from inkledger.decider import Command, Event, Names, Outcome
+from inkledger.errors import Refused
+from inkledger.fields import Name, Positive, Text
+from inkledger.lifetimes import State
+
+
+class Noted(Event, frozen=True):
+    text: str
+    says = "{text}"
+
+
+class StudioEventRecorded(Event, frozen=True):
+    text: str
+    kind: str | None = None
+
+    def tell(self, names: Names) -> str:
+        return f"Studio ({self.kind}): {self.text}" if self.kind else f"Studio: {self.text}"
+
+
+class RulingMade(Event, frozen=True):
+    text: str
+    funny: bool = False
+    beside: int | None = None
+
+    def tell(self, names: Names) -> str:
+        beside = f" on entry {self.beside}" if self.beside else ""
+        return f"{'Rule of Funny' if self.funny else 'Ruling'}{beside}: {self.text}"
+
+
+class Note(Command, frozen=True):
+    text: Text
+    needs_session = False
+
+    def decide(self, s: State) -> Outcome:
+        yield Noted(self.text)
+
+
+class AddStudioEvent(Command, frozen=True):
+    text: Text
+    kind: Name | None = None
+    needs_session = False
+
+    def decide(self, s: State) -> Outcome:
+        yield StudioEventRecorded(self.text, self.kind)
+
+
+class MakeRuling(Command, frozen=True):
+    text: Text
+    funny: bool = False
+    beside: Positive | None = None
+    needs_session = False
+
+    def decide(self, s: State) -> Outcome:
+        if self.beside and self.beside >= s.entry:
+            raise Refused("Rulings", f"entry {self.beside} has not happened", "See `log`.")
+        yield RulingMade(self.text, self.funny, self.beside)

@@ -1,0 +1,126 @@
+"""A session is one short: who came, the opening pools, and the reset and XP at its end."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from inkledger.dates import read_date
+from inkledger.decider import Command, Event, Limit, Names, Outcome, Table
+from inkledger.errors import Refused
+from inkledger.fields import Name, Text, Toon
+from inkledger.lifetimes import State, text_of
+from inkledger.names import fold
+from inkledger.records import listed, put
+from inkledger.rules.resets import SceneReset, SessionReset, SessionStartReset, reset
+from inkledger.rules.scenes import require_session
+from inkledger.rules.seasons import MOST_SESSIONS, open_season
+from inkledger.rules.tokens import TokensDealt
+from inkledger.rules.xp import ShtickXpEarned
+
+
+class SessionStarted(Event, frozen=True):
+    date: str
+    present: tuple[str, ...]
+    absent: tuple[str, ...] = ()
+    title: str | None = None
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.stage, s.date, s.scene, s.scene_played = "playing", self.date, 1, False
+        s.session += 1
+        s.session_title = s.said(self.title)
+        s.attending = s.dealt_in = dict.fromkeys(self.present, s.entry)
+
+    def tell(self, names: Names) -> str:
+        short = f"The short “{self.title}”" if self.title else "A new short"
+        away = f", without {listed([names[toon] for toon in self.absent])}" if self.absent else ""
+        return f"{short} begins{away}"
+
+
+class ToonArrived(Event, frozen=True):
+    toon: str
+    says = "{toon} arrives late"
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.attending = put(s.attending, self.toon, s.entry)
+        s.dealt_in = put(s.dealt_in, self.toon, s.entry)
+
+
+class SessionEnded(Event, frozen=True):
+    says = "The short wraps"
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.stage = "between"
+        s.scene -= not s.scene_played
+
+
+def _player(s: State, toon: str) -> str:
+    name = text_of(s.player, toon)
+    return fold(name) if name else toon
+
+
+def _bonus(s: State, toons: tuple[str, ...]) -> int:
+    return sum(max(0, s.sheets[toon].bonus("gag")) for toon in toons)
+
+
+class StartSession(Command, frozen=True):
+    title: Text | None = None
+    absent: tuple[Toon, ...] = ()
+    date: Name | None = None
+    needs_session = False
+    opens = is_boundary = takes_retired = True
+
+    def prepare(self, s: State, table: Table) -> Self:
+        kept = table.amending.date if isinstance(table.amending, StartSession) else None
+        return replace(self, date=read_date(self.date or kept or "today", table.today))
+
+    def decide(self, s: State) -> Outcome:
+        if s.stage == "playing":
+            raise Refused("Sessions", "one is open already", "Close it with `session end`.")
+        if s.stage == "hiatus":
+            raise Refused("Seasons", "the campaign is in Hiatus", "End it with `season start`.")
+        if s.stage == "casting":
+            yield from open_season(s, None)
+        if s.session >= MOST_SESSIONS:
+            cause = f"a season has {MOST_SESSIONS} sessions at most"
+            yield Limit("Seasons", cause, "Close this one with `season finale`.")
+        toons = s.toons()
+        present = tuple(toon for toon in toons if toon not in self.absent)
+        absent = tuple(toon for toon in toons if toon in self.absent)
+        yield reset(s, SessionStartReset)
+        yield SessionStarted(self.date or "", present, absent, self.title)
+        yield TokensDealt(len({_player(s, toon) for toon in present}), _bonus(s, present), 1)
+
+
+class Arrive(Command, frozen=True):
+    toon: Toon
+    needs_session = False
+
+    def decide(self, s: State) -> Outcome:
+        require_session(s)
+        if self.toon in s.dealt_in:
+            cause = f"{s.name(self.toon)} is here already"
+            raise Refused("Attendance", cause, entry=s.dealt_in[self.toon])
+        new_player = _player(s, self.toon) not in {_player(s, toon) for toon in s.dealt_in}
+        yield ToonArrived(self.toon)
+        yield TokensDealt(int(new_player), _bonus(s, (self.toon,)), 0)
+
+
+class EndSession(Command, frozen=True):
+    shtick: tuple[Toon, ...] = ()
+    needs_session = False
+    is_boundary = takes_retired = True
+
+    def decide(self, s: State) -> Outcome:
+        require_session(s)
+        for toon in self.shtick:
+            if toon not in s.attending:
+                hint = "If they came late, record that first with `arrive`."
+                yield Limit("Shtick XP", f"{s.name(toon)} was absent", hint)
+        yield SessionEnded()
+        yield reset(s, SceneReset)
+        yield reset(s, SessionReset)
+        baseline = tuple(toon for toon in s.attending if toon not in self.shtick)
+        yield ShtickXpEarned(tuple(dict.fromkeys(self.shtick)), baseline)

@@ -1,0 +1,118 @@
+"""Gag Tokens and Chaos. A spend flips to the other pool; a grant or a generated point does not."""
+
+from inkledger.decider import Command, Event, Names, Outcome
+from inkledger.errors import Refused
+from inkledger.fields import Positive, Text, Toon
+from inkledger.lifetimes import State
+from inkledger.records import counted
+
+
+class GagTokenSpent(Event, frozen=True):
+    toon: str
+    on: str = ""
+
+    def evolve(self, s: State) -> None:
+        s.gag -= 1
+        s.chaos += 1
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.toon]} spends a Gag Token" + (self.on and f" on {self.on}")
+
+
+class ChaosSpent(Event, frozen=True):
+    on: str = ""
+
+    def evolve(self, s: State) -> None:
+        s.chaos -= 1
+        s.gag += 1
+
+    def tell(self, names: Names) -> str:
+        return "The GM spends a Chaos Point" + (self.on and f" on {self.on}")
+
+
+class GagTokensGranted(Event, frozen=True):
+    count: int
+
+    def evolve(self, s: State) -> None:
+        s.gag += self.count
+
+    def tell(self, names: Names) -> str:
+        return f"The players gain {counted(self.count, 'Gag Token')}"
+
+
+class ChaosGenerated(Event, frozen=True):
+    count: int
+
+    def evolve(self, s: State) -> None:
+        s.chaos += self.count
+
+    def tell(self, names: Names) -> str:
+        return f"The GM gains {counted(self.count, 'Chaos Point')}"
+
+
+class TokensDealt(Event, frozen=True):
+    """The opening pools, or a late arrival's share."""
+
+    players: int
+    bonus: int
+    chaos: int
+    is_play = False
+
+    def evolve(self, s: State) -> None:
+        s.gag += self.players + self.bonus
+        s.chaos += self.chaos
+
+
+class CartoonLogicInvoked(Event, frozen=True):
+    text: str
+    says = "Cartoon Logic: {text}"
+
+
+def spend_gag(s: State, toon: str, on: str = "") -> Event:
+    if s.gag < 1:
+        hint = "One comes back when the GM spends Chaos; `gag grant` records an ability's grant."
+        raise Refused("Gag Tokens", "the players' pool is empty", hint)
+    return GagTokenSpent(toon, on)
+
+
+def spend_chaos(s: State, on: str = "") -> Event:
+    if s.chaos < 1:
+        hint = "One comes back when a toon spends a Gag Token; `chaos generate` adds a new one."
+        raise Refused("Chaos", "the GM's pool is empty", hint)
+    return ChaosSpent(on)
+
+
+class SpendGagToken(Command, frozen=True):
+    toon: Toon
+
+    def decide(self, s: State) -> Outcome:
+        yield spend_gag(s, self.toon)
+
+
+class GrantGagTokens(Command, frozen=True):
+    count: Positive = 1
+
+    def decide(self, s: State) -> Outcome:
+        yield GagTokensGranted(self.count)
+
+
+class SpendChaos(Command, frozen=True):
+    def decide(self, s: State) -> Outcome:
+        yield spend_chaos(s)
+
+
+class GenerateChaos(Command, frozen=True):
+    count: Positive = 1
+
+    def decide(self, s: State) -> Outcome:
+        yield ChaosGenerated(self.count)
+
+
+class InvokeCartoonLogic(Command, frozen=True):
+    text: Text
+    minor: bool = False
+
+    def decide(self, s: State) -> Outcome:
+        if not self.minor:
+            yield spend_chaos(s)
+        yield CartoonLogicInvoked(self.text)

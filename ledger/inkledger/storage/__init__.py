@@ -1,0 +1,38 @@
+"""Where entries are kept: an SQLite file, or PostgreSQL. The only importer of eventsourcing."""
+
+import os
+import re
+from contextlib import AbstractContextManager
+
+from inkledger.storage import file
+from inkledger.storage.store import Store
+
+Location = str | os.PathLike[str]
+
+
+def is_url(location: Location) -> bool:
+    return "://" in os.fspath(location) and bool(re.match(r"[\w+]+://", os.fspath(location)))
+
+
+def without_passwords(text: str) -> str:
+    if "://" not in text:
+        return text
+    text = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", text)
+    return re.sub(r"(://[^\s:/]*:).*@", r"\1***@", text)
+
+
+def open_store(location: Location) -> Store:
+    if is_url(location):
+        from inkledger.storage import database
+
+        return database.connect(os.fspath(location))
+    return file.connect(os.fspath(location))
+
+
+def new_store(location: Location) -> AbstractContextManager[Store]:
+    """An empty store that comes to exist, whole, only if the block ends well. Never overwrites."""
+    if is_url(location):
+        from inkledger.storage import database
+
+        return database.create(os.fspath(location))
+    return file.create(os.fspath(location))

@@ -1,0 +1,76 @@
+"""The stored form of an entry, sealed with a hash over its bytes and the hash before it.
+
+{"hash":"<64 hex digits>","entry":{...}}
+"""
+
+from hashlib import sha256
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from eventsourcing.persistence import Mapper, StoredEvent
+
+from inkledger.entries import Entry
+from inkledger.errors import Damaged, NewerRelease
+from inkledger.records import Record
+
+HASH = slice(9, 73)
+BODY = slice(83, -1)
+CORRECTION = "Correction"
+
+
+class Sealed(Record, frozen=True):
+    hash: str
+    entry: Entry
+
+
+class Link(msgspec.Struct, frozen=True):
+    """An entry on its way into a campaign's chain."""
+
+    originator_id: UUID
+    originator_version: int
+    entry: Entry
+    hash: str
+
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Sealed).decode
+
+
+def hash_of(previous: str, entry: Entry) -> str:
+    return sha256(previous.encode() + _encode(entry)).hexdigest()
+
+
+def topic_of(entry: Entry) -> str:
+    """The command's tag. A correction's says what it spans, so an index can find it by target."""
+    if span := entry.correction:
+        return f"{CORRECTION} {span.settled:010} {span.reach:010}"
+    return type(entry.command).__name__
+
+
+def unseal(number: int, row: bytes, previous: bytes | None) -> Entry:
+    """The entry in a stored row, checked against the hash before it if that is given."""
+    if previous is not None and sha256(previous + row[BODY]).hexdigest().encode() != row[HASH]:
+        raise Damaged(number, "does not match its hash")
+    try:
+        entry = _decode(row).entry
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        # The hash holds, so a tag or field that is unknown here was written on purpose.
+        if isinstance(error, msgspec.ValidationError) and "`$.entry" in str(error):
+            raise NewerRelease(f"Entry {number}") from None
+        raise Damaged(number, "cannot be read") from None
+    if entry.number != number:
+        raise Damaged(number, "is out of order")
+    return entry
+
+
+class EntryMapper(Mapper[UUID]):
+    """Fixed tags, where the library's own mapper would store module paths and import them."""
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        link: Link = domain_event
+        row = _encode(Sealed(link.hash, link.entry))
+        return StoredEvent(link.originator_id, link.originator_version, topic_of(link.entry), row)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        return unseal(stored_event.originator_version, stored_event.state, None)

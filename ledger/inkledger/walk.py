@@ -1,0 +1,174 @@
+"""The walk behind every correction.
+
+The law: afterwards every track reads as if the history had been typed that way from the start,
+and nothing stored is changed. Two states go through the later entries, and each is decided again:
+
+                           on the corrected state
+                           same as on the stored    different     refused
+    the stored state accepts       keep             restate       blocker
+    the stored state refuses        -               restate       keep, and flag
+
+Comparing the two sides, and not with what was stored, keeps a since-changed rule from rewriting
+history. The walk ends as soon as the states agree, for nothing can differ after that.
+"""
+
+from collections.abc import Iterable
+from heapq import merge
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from inkledger import snapshots
+from inkledger.corrections import Plan
+from inkledger.decider import Event, decide, evolve
+from inkledger.entries import Correction, Entry, Flag
+from inkledger.errors import Blocked, Refused
+from inkledger.history import MISFITS, History
+from inkledger.lifetimes import State
+from inkledger.records import counted
+from inkledger.rules.checks import Rolled
+from inkledger.tracks import within_bounds
+
+_COMPARE_EVERY = 32  # whole states are dearer to compare than to advance
+
+
+class Walked(Struct, frozen=True):
+    correction: Correction
+    state: State
+    was: dict[int, Entry]  # what stood before, for each entry struck or revised
+    then: tuple[State, State]  # stored and corrected, just after the first change
+    snapshots: dict[int, bytes]
+
+
+def redecide(entry: Entry, state: State) -> tuple[Event, ...] | Refused:
+    """What today's rules make of a stored command. `state` is left as its events leave it."""
+    try:
+        return decide(state, entry.command, entry.number, entry.secret, bool(entry.override))
+    except Refused as refusal:
+        return refusal
+
+
+def walk(history: History, plan: Plan, now: State) -> Walked:
+    return _Walk(history, plan).run(now)
+
+
+class _Walk:
+    def __init__(self, history: History, plan: Plan) -> None:
+        self.history, self.plan = history, plan
+        self.reach = min(e.position[0] for e in (*plan.out.values(), *plan.drafts.values()))
+        self.start, self.stored = history.checkpoint(self.reach - 1)
+        self.corrected = self.stored
+        self.was = dict(plan.out)
+        self.revised: list[Entry] = []
+        self.flags: list[Flag] = []
+        self.blockers: list[tuple[Entry, Refused]] = []
+
+    def run(self, now: State) -> Walked:
+        plan, known = self.plan, self.history.known
+        entries: Iterable[Entry] = self.history.entries(self.start)
+        if arrivals := [draft for n, draft in plan.drafts.items() if n not in plan.out]:
+            arrivals.sort(key=lambda entry: entry.position)
+            entries = merge(entries, arrivals, key=lambda entry: entry.position)
+        pending = {*plan.out, *plan.drafts}
+        then, settled, packed = None, known + 1, {}
+        for step, item in enumerate(snapshots.with_positions(entries, self.start, known)):
+            if isinstance(item, int):
+                if then and (plan.cascade or not self.blockers):
+                    packed[item] = snapshots.pack(self.corrected)
+            elif item.number in pending:
+                pending.remove(item.number)
+                self._change(item)
+                then = then or (self.stored.copy(), self.corrected.copy())
+            elif then is None:
+                evolve(self.stored, item.events, item.number, item.secret)
+            else:
+                self._follow(item)
+                # Never on a snapshot's own position, where inserts may still be to come.
+                if step % _COMPARE_EVERY or pending or not item.position[0] % snapshots.EVERY:
+                    continue
+                if self.stored == self.corrected:
+                    settled, self.corrected = item.position[0] + 1, now
+                    break
+        assert then is not None
+        self._refuse_if_blocked(now)
+        struck = plan.struck + tuple(entry.number for entry, _ in self.blockers)
+        self.was.update((entry.number, entry) for entry, _ in self.blockers)
+        correction = Correction(
+            self.reach, settled, struck, plan.restored, tuple(self.revised), tuple(self.flags)
+        )
+        return Walked(correction, self.corrected, self.was, then, packed)
+
+    def _change(self, entry: Entry) -> None:
+        """Strike, restore, amend or insert at this position."""
+        self.corrected = self.corrected.copy()
+        if entry.number in self.plan.out:
+            evolve(self.stored, entry.events, entry.number, entry.secret)
+        draft = self.plan.drafts.get(entry.number)
+        if draft is None:
+            return
+        if draft.events:
+            evolve(self.corrected, draft.events, draft.number, draft.secret)
+        else:
+            outcome = redecide(draft, self.corrected)
+            if isinstance(outcome, Refused):
+                outcome.message = f"At that point in the history — {outcome.message}"
+                raise outcome
+            draft = replace(draft, events=outcome)
+        self.revised.append(draft)
+
+    def _follow(self, entry: Entry) -> None:
+        trial = self.corrected.copy()
+        outcome = redecide(entry, trial)
+        if outcome == entry.events:  # by far the commonest case, and it needs no second opinion
+            self.corrected = trial
+        else:
+            self._settle(entry, outcome, trial)
+        evolve(self.stored, entry.events, entry.number, entry.secret)
+
+    def _settle(self, entry: Entry, outcome: tuple[Event, ...] | Refused, trial: State) -> None:
+        as_stored = redecide(entry, self.stored.copy())
+        if isinstance(outcome, Refused):
+            if isinstance(as_stored, Refused) and self._keep(entry):
+                self.flags.append(Flag(entry.number, "rules"))
+            else:
+                self.blockers.append((entry, outcome))
+        elif outcome != as_stored:
+            self.corrected = trial
+            self.was[entry.number] = entry
+            self.revised.append(replace(entry, events=outcome))
+            if _modifiers(outcome) != _modifiers(entry.events):
+                self.flags.append(Flag(entry.number, "modifiers"))
+        elif not self._keep(entry):
+            self.blockers.append((entry, Refused("Bounds", "it would put a value out of range")))
+
+    def _keep(self, entry: Entry) -> bool:
+        trial = self.corrected.copy()
+        try:
+            evolve(trial, entry.events, entry.number, entry.secret)
+            if not within_bounds(self.corrected, trial):
+                return False
+        except MISFITS:
+            return False
+        self.corrected = trial
+        return True
+
+    def _refuse_if_blocked(self, now: State) -> None:
+        boundaries = [entry for entry, _ in self.blockers if entry.command.is_boundary]
+        if not self.blockers or (self.plan.cascade and not boundaries):
+            return
+        cause = f"{counted(len(self.blockers), 'later entry', 'later entries')} could not stand"
+        hint = "Undo or amend those first, latest first."
+        if self.plan.struck and boundaries:
+            hint = (
+                f"A cascade never strikes a session or season boundary, as entry "
+                f"{boundaries[0].number} is. `amend` may do what you need."
+            )
+        elif self.plan.struck:
+            hint = f"Undo those first, or all at once: `undo {self.plan.struck[0]} --cascade`."
+        names = now.names
+        listed = [(entry.number, entry.sentence(names), str(why)) for entry, why in self.blockers]
+        raise Blocked(cause, hint, listed)
+
+
+def _modifiers(events: tuple[Event, ...]) -> list[object]:
+    return [event.modifiers for event in events if isinstance(event, Rolled)]
