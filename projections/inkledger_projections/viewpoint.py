@@ -1,0 +1,219 @@
+"""Whose eyes a view is for. Secrets are taken out here, once, before any view runs.
+
+For the players, states and entries are replaced by ones that hold no secret, so a view that reads
+only its viewpoint cannot leak one. Numbers such as the pools stay true in the states, even when
+the entry that moved them is blank: take numbers from states, and words from entries.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import astuple, replace
+
+from inkledger import Entry, History, Moment
+from inkledger.decider import Cautioned, Event, LimitOverruled
+from inkledger.lifetimes import ROWS, State
+from inkledger.names import fold
+from inkledger.readings import public_bond
+from inkledger.records import Sheet, Words, pair, unpair
+from inkledger.rules.journal import Note
+from inkledger.rules.scenes import Cut
+from inkledger.rules.seasons import BondLockedIn
+from inkledger.rules.shtick import WantProgressed, WantResolved
+
+# What could betray a secret entry, and no players' view needs.
+_WITHHELD = (
+    "entry", "secret", "dice", "house_rule", "skill_aliases", "public_bond", "bond_frozen",
+    "bond_shifted", "bond_shifts", "want_resolved", "concealing", "driver", "fooled_by",
+)  # fmt: skip
+# A change in one of these alters what is hidden in the others.
+_DECIDING = ("names", "public_names", "public_bond", "bits", "counters", "concealing", "chase")
+_CHASE = ("chase", "lead", "chase_round", "traps", "sprung", "approach")
+_FIELDS, _BLANK = list(ROWS), State()
+
+
+class Viewpoint:
+    """The GM's. `latest` is the campaign's present state, when `history` stops short of it."""
+
+    gm = True
+
+    def __init__(self, history: History, latest: State | None = None) -> None:
+        self.history = history
+
+    @property
+    def state(self) -> State:
+        return self.history.state
+
+    def during(self, season: int, session: int | None = None) -> Iterator[Moment]:
+        return self.seen(self.history.during(season, session))
+
+    def moments(self, position: int = 0) -> Iterator[Moment]:
+        return self.seen(self.history.moments(position))
+
+    def seen(self, moments: Iterable[Moment]) -> Iterator[Moment]:
+        return iter(moments)
+
+    def words(self, entry: Entry, text: str | None) -> str | None:
+        """Text from an entry that was found by index, if it may be shown."""
+        return text
+
+
+class PlayersViewpoint(Viewpoint):
+    """A hidden entry has no events. Commands are blank, and entry numbers are not for show."""
+
+    gm = False
+
+    def __init__(self, history: History, latest: State | None = None) -> None:
+        super().__init__(history)
+        # A note may name an NPC before the entry that adds them.
+        self._secret_names = _secret_names(latest or history.state)
+        self._last: tuple[State, State] | None = None
+
+    @property
+    def state(self) -> State:
+        return self._public(self.history.state)
+
+    def seen(self, moments: Iterable[Moment]) -> Iterator[Moment]:
+        for moment in moments:
+            before, after = self._public(moment.before), self._public(moment.after)
+            entry = self._public_entry(moment)
+            if entry.events or before != replace(after, scene_played=before.scene_played):
+                yield Moment(entry, before, after)
+
+    def words(self, entry: Entry, text: str | None) -> str | None:
+        return None if entry.secret or self._tells(text, self.history.state) else text
+
+    def _tells(self, text: str | None, s: State) -> bool:
+        names = self._secret_names
+        if s.names != s.public_names:
+            names = names | _secret_names(s)
+        if not text or not names:
+            return False
+        whole, parts = _patterns(names, tuple(s.public_names.values()))
+        return bool(whole.search(fold(text)) or parts.search(text))
+
+    def _public_entry(self, moment: Moment) -> Entry:
+        entry = moment.entry
+        blank = Entry(entry.number, entry.at, Cut() if entry.command.opens else Note(""))
+        blank = replace(blank, inserted_at=entry.inserted_at)
+        events = [e for e in entry.events if not isinstance(e, Cautioned | LimitOverruled)]
+        shown = [] if entry.secret else [e for e in events if not self._betrays(e, moment)]
+        tells = self._tells(entry.note, moment.after)
+        if len(shown) == len(events) and not tells and not _names_the_hidden(moment):
+            return replace(blank, events=tuple(shown), note=entry.note, star=entry.star)
+        # A Finale's public change is not lost with the secret Want that it also resolved.
+        return replace(blank, events=tuple(shown)) if entry.command.is_boundary else blank
+
+    def _betrays(self, event: Event, moment: Moment) -> bool:
+        before, after = moment.before, moment.after
+        if any(who in after.names and who not in after.public_names for who in event.cast()):
+            return True
+        if isinstance(event, WantProgressed | WantResolved):
+            want = before.want.get(event.who, Words())
+            if want.text != want.public or self._tells(want.text, before):
+                return True
+        if (
+            isinstance(event, BondLockedIn)
+            and public_bond(before, pair(event.who, event.other)) is None
+        ):
+            return True
+        if (name := getattr(event, "name", None)) and _is_secret_thing(
+            before, getattr(event, "who", ""), name
+        ):
+            return True
+        # Public names where there are any, so that a secret rename hides none of a toon's play.
+        text = event.tell({**after.names, **after.public_names})
+        return self._tells(text, after) or self._tells(text, before)
+
+    def _public(self, s: State) -> State:
+        last, public = self._last or (None, _BLANK)
+        if last is s:
+            return public
+        fields = zip(_FIELDS, astuple(s), astuple(last or s), strict=True)
+        changed = [field for field, new, old in fields if new is not old]
+        if last is None or any(field in _DECIDING for field in changed):
+            changed = _FIELDS
+        public = replace(public, **{field: self._public_field(s, field) for field in changed})
+        self._last = s, public
+        return public
+
+    def _public_field(self, s: State, field: str) -> Any:
+        value, hidden = getattr(s, field), s.names.keys() - s.public_names.keys()
+        chase = s.chase
+        if field in _WITHHELD or (
+            field in _CHASE
+            and chase
+            and hidden & {chase.quarry, *chase.pursuers, *chase.passengers}
+        ):
+            return getattr(_BLANK, field)
+        if field == "names":
+            return s.public_names
+        if field == "bond":
+            value = {key: n for key in value if (n := public_bond(s, key)) is not None}
+        if field == "scenery":
+            return tuple(w for words in value if (w := self._public_value(s, words)).text)
+        if not isinstance(value, Mapping):
+            return self._public_value(s, value)
+        owners = {"bit_uses": s.bits, "counts": s.counters}.get(field, value)
+        unseen = {*hidden, *s.concealing} if field == "awareness" else hidden
+        return {
+            key: public
+            for key, item in value.items()
+            if unseen.isdisjoint(unpair(key))
+            and not getattr(owners.get(key), "secret", False)
+            and not (type(item) is str and item in hidden)
+            and not self._tells(unpair(key)[1], s)
+            and (public := self._public_value(s, item)) != Words()
+        }
+
+    def _public_value(self, s: State, value: Any) -> Any:
+        if type(value) is Words:
+            text = None if self._tells(value.public, s) else value.public
+            return Words(text, text)
+        if type(value) is Sheet:  # only what the public numbers are worked out from
+            scores = {k: n for k, n in value.characteristics.items() if k in ("Might", "Willpower")}
+            items = {str(index): item for index, item in enumerate(value.items.values())}
+            return replace(
+                value, characteristics=scores, items=items, skills={}, type=None, look=None
+            )
+        return replace(value, effect=None) if hasattr(value, "effect") else value
+
+
+def viewpoint(history: History, *, gm: bool, latest: State | None = None) -> Viewpoint:
+    return (Viewpoint if gm else PlayersViewpoint)(history, latest)
+
+
+def _secret_names(s: State) -> frozenset[str]:
+    return frozenset(name for who, name in s.names.items() if s.public_names.get(who) != name)
+
+
+@lru_cache(maxsize=64)
+def _patterns(
+    secret: frozenset[str], public: tuple[str, ...]
+) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """A secret name in any case; and, as written, any telling word of it, such as a surname."""
+    common = {word for name in public for word in re.findall(r"\w+", name)}
+    words = {word for name in secret for word in re.findall(r"\w{4,}", name)}
+    telling = {word for word in words - common if not word.islower()}
+
+    def any_of(texts: Iterable[str]) -> re.Pattern[str]:
+        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, texts)) or '(?!)'})(?!\w)")
+
+    return any_of(map(fold, secret)), any_of(telling)
+
+
+def _is_secret_thing(s: State, who: str, name: str) -> bool:
+    key, items = pair(who, name), s.sheets[who].items if who in s.sheets else {}
+    things = s.bits.get(key), s.condition.get(key), s.counters.get(key), items.get(name)
+    return any(thing and thing.secret for thing in things)
+
+
+def _names_the_hidden(moment: Moment) -> bool:
+    """The command may name someone whom its events do not, as a roll that opposes them does."""
+    s = moment.after
+    return any(
+        type(value) is str and value in s.names and value not in s.public_names
+        for value in astuple(moment.entry.command)
+    )
