@@ -1,0 +1,3 @@
+from inkledger_cli import main
+
+main()

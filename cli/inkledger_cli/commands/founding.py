@@ -1,0 +1,71 @@
+"""Starting a campaign, and choosing its dice."""
+
+import re
+
+import click
+from msgspec.structs import replace
+
+from inkledger import Campaign, Receipt, limits
+from inkledger.dice.sets import BUNDLED, bundled_text, read_dice_set
+from inkledger.records import DiceSet
+from inkledger.rules.founding import Init, UseDice
+from inkledger.storage import without_passwords
+from inkledger_cli.desk import Desk
+from inkledger_cli.files import read_text
+from inkledger_cli.params import WORDS, leaf
+from inkledger_cli.writing import Request, Writing
+
+
+def dice_set(name: str) -> DiceSet:
+    bundled = name.lower() in BUNDLED
+    return read_dice_set(
+        bundled_text(name.lower()) if bundled else read_text(name, limits.DICE_FILE)
+    )
+
+
+class Founding(Writing):
+    """`init` makes the campaign that every other writing command opens."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        desk: Desk = ctx.obj
+        request = self.request(ctx.params)
+        assert isinstance(request.command, Init)
+        stem = "-".join(re.findall(r"\w+", request.command.title.lower()))[:50].strip("-")
+        location = desk.named or f"{stem or 'campaign'}.inkledger"
+        receipt = _found(location, request)
+        remark = (
+            f"It is kept in {without_passwords(location)}. Next: `toon add`, then `session start`."
+        )
+        desk.hand_over(replace(receipt, remarks=(remark,)), request.as_json)
+
+
+def _found(location: str, request: Request) -> Receipt:
+    with Campaign.founding(location, dry_run=request.dry_run) as campaign:
+        return request.execute(campaign)
+
+
+@click.command(cls=Founding, example='init "Tin Whistle Pictures"', scriptable=False)
+@click.argument("title", nargs=-1, required=True, type=WORDS, metavar="TITLE")
+@click.option("--dice", metavar="SET", help="genesys, or a dice set's TOML file.")
+def init(title: tuple[str, ...], dice: str | None) -> Init:
+    """Start a campaign, in a new file named after it unless -c says where."""
+    return Init(" ".join(title), dice_set(dice) if dice else None)
+
+
+@click.command(cls=Writing, example="dice use genesys")
+@click.argument("name", metavar="SET", type=click.Path(readable=False))
+def use_dice(name: str) -> UseDice:
+    """Choose the dice that the ledger rolls: genesys, or a TOML file.
+
+    The game's own die faces are not published. genesys is a stand-in from a game of the same
+    family. A file is copied into the campaign.
+    """
+    return UseDice(dice_set(name))
+
+
+@leaf("dice template")
+def dice_template(desk: Desk, as_json: bool) -> None:
+    """Print a dice set to copy and edit."""
+    desk.show(
+        read_dice_set(bundled_text()), as_json, lambda _: bundled_text().splitlines(), paged=False
+    )

@@ -1,0 +1,88 @@
+"""Many commands at once."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+import click
+import msgspec
+
+from inkledger import BadUsage, LedgerError, limits
+from inkledger_cli.app import bad_usage
+from inkledger_cli.desk import Desk
+from inkledger_cli.files import read_text
+from inkledger_cli.params import leaf
+from inkledger_cli.script import split
+from inkledger_cli.tree import locate
+from inkledger_cli.writing import Writing
+
+
+@leaf("run tonight.txt", scriptable=False)
+@click.argument("file", type=click.Path(readable=False, allow_dash=True))
+@click.option("--note", help="The note for each entry that has none.")
+@click.option("--star", is_flag=True, help="Star every entry.")
+@click.option("--secret", is_flag=True, help="Make every entry secret.")
+@click.option("--override", metavar="REASON", help="Overrule limits on every line.")
+@click.option("--dry-run", is_flag=True, help="Show the receipts; write nothing.")
+def run(desk: Desk, file: str, dry_run: bool, as_json: bool, **marks: str | bool | None) -> None:
+    """Run a file of commands, one a line. Every line lands, or none does.
+
+    FILE may be - for standard input. Blank lines and lines that start with # are skipped.
+    """
+    campaign = desk.campaign
+    text = read_text(file, limits.SCRIPT_FILE)
+    output = desk.held = []
+    try:
+        with campaign.batch(dry_run=dry_run):
+            play(desk, text, "standard input" if file == "-" else file, as_json, marks)
+    finally:
+        desk.held = None
+    if as_json:
+        desk.write(f"[{','.join(filter(None, map(str.strip, output)))}]\n")
+    else:
+        for start in range(0, len(output), 1000):
+            desk.write("".join(output[start : start + 1000]))
+        if dry_run or not output:
+            desk.say(["Dry run: nothing was written." if output else f"{file} holds no commands."])
+    desk.pass_on_warnings()
+
+
+def play(
+    desk: Desk,
+    text: str,
+    name: str,
+    as_json: bool = False,
+    marks: dict[str, str | bool | None] | None = None,
+) -> None:
+    """Run a script's lines. The caller holds the batch that makes them land together."""
+    given = {mark: value for mark, value in (marks or {}).items() if value}
+    for number, line in enumerate(re.finditer(r"[^\r\n]*(?:\r\n?|\n|$)", text), 1):
+        try:
+            try:
+                if words := split(line[0]):
+                    _run_line(desk, words, as_json, given)
+            except click.UsageError as error:
+                raise bad_usage(error) from None
+        except LedgerError as error:
+            error.message = f"{name}, line {number}: {error.message}"
+            error.hint = f"No line was written. {error.hint}"
+            raise
+        if not number % 200:
+            desk.progress.update(f"Line {number:,}", line.end() / len(text))
+
+
+def _run_line(desk: Desk, words: list[str], as_json: bool, marks: Mapping[str, object]) -> None:
+    command, rest = locate(words)
+    if not command.scriptable or "--help" in rest:
+        raise BadUsage(f"`{words[0]}` cannot be used like that in a script.", "Run it on its own.")
+    if not isinstance(command, Writing):
+        with suppress(click.exceptions.Exit):
+            args = [*rest, "--json"] if as_json else rest
+            with command.make_context(command.name, args, obj=desk) as context:
+                command.invoke(context)
+        return
+    request = command.read(rest, desk)
+    if marks:
+        unset = {mark: value for mark, value in marks.items() if not getattr(request, mark)}
+        request = msgspec.structs.replace(request, **unset)
+    desk.hand_over(request.execute(desk.campaign), as_json or request.as_json)

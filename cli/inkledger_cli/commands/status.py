@@ -1,0 +1,37 @@
+"""The everyday reads. They import little, since a GM types them with players waiting."""
+
+import click
+
+from inkledger import values
+from inkledger.receipts import shown
+from inkledger.tracks import find_track
+from inkledger_cli.desk import Desk
+from inkledger_cli.params import TRACK, at_option, leaf
+from inkledger_cli.text.layout import columns
+from inkledger_cli.text.table import status_lines
+from inkledger_projections.table import table_view
+
+
+@leaf("status")
+@at_option
+def status(desk: Desk, at: str | None, as_json: bool) -> None:
+    """Show the table at a glance, with what each toon has left."""
+    desk.show(table_view(desk.campaign.history(at).state), as_json, status_lines, paged=False)
+
+
+@leaf("get pip strain")
+@click.argument("track", nargs=-1, type=TRACK, metavar="[TRACK]")
+@at_option
+def get(desk: Desk, track: tuple[str, ...], at: str | None, as_json: bool) -> None:
+    """Print one track's value, or every track."""
+    state = desk.campaign.history(at).state
+    if track:
+        found = find_track(state, " ".join(track))
+        name, value = found.name(state), found.read(state)
+        desk.show({name: value}, as_json, lambda _: [shown(name, value)])
+    else:
+        desk.show(
+            values(state),
+            as_json,
+            lambda every: columns(("", ""), ((name, shown(name, v)) for name, v in every.items())),
+        )

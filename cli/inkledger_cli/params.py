@@ -1,0 +1,105 @@
+"""Click's pieces, as every inkledger command uses them."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from inkledger import LedgerError
+from inkledger.fields import whole_number
+from inkledger.lifetimes import State
+from inkledger.names import fold
+from inkledger_cli.desk import Desk
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+Offer = Callable[[State, dict[str, Any]], Iterable[str]]
+
+# Click reads "-1" as an option, so such words pass through it behind a mark that no argument holds.
+_MARK = "\0"
+_NEGATIVE = re.compile(r"-[0-9]")
+
+
+class Number(click.ParamType[int]):
+    name = "n"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = str(value).removeprefix(_MARK)
+        if (number := whole_number(text)) is None:
+            self.fail(f'"{text[:40]}" is not a whole number.', param, ctx)
+        return number
+
+
+class Words(click.ParamType[str]):
+    """Text. `offer` lists its completions, from the campaign and the arguments so far."""
+
+    name = "text"
+
+    def __init__(self, offer: Offer | None = None) -> None:
+        self.offer = offer
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value).removeprefix(_MARK)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        desk: Desk = ctx.obj
+        desk.chosen = desk.chosen or ctx.find_root().params.get("campaign")
+        with suppress(LedgerError):
+            offered = self.offer(desk.campaign.state, ctx.params) if self.offer else ()
+            return [CompletionItem(n) for n in offered if fold(n).startswith(fold(incomplete))]
+        return []
+
+
+NUMBER, WORDS = Number(), Words()
+
+
+class Leaf(click.Command):
+    """A command with an example in its help, and the --json that every command takes."""
+
+    def __init__(self, name: str | None, *, example: str, scriptable: bool = True, **more: Any):
+        super().__init__(name, **more)
+        self.example = f"inkledger {example}"
+        self.scriptable = scriptable
+        self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, marked(args))
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(f"\nExample:\n  {self.example}\n")
+
+
+def marked(words: Iterable[str]) -> list[str]:
+    return [_MARK + word if _NEGATIVE.match(word) else word for word in words]
+
+
+def leaf(example: str, *, scriptable: bool = True) -> Callable[[Callable[..., None]], Leaf]:
+    """Make a function into a command. It is given the desk first, and `as_json`."""
+
+    def decorate(function: Callable[..., None]) -> Leaf:
+        make = click.command(cls=Leaf, example=example, scriptable=scriptable)
+        return make(click.pass_obj(function))
+
+    return decorate
+
+
+def track_names(s: State, _: dict[str, Any]) -> Iterable[str]:
+    from inkledger import values
+
+    return values(s)
+
+
+TRACK = Words(track_names)
+at_option = click.option(
+    "--at",
+    metavar="POINT",
+    type=WORDS,
+    help="An entry number (as known then), a place such as s2e3, or a date.",
+)

@@ -1,0 +1,1 @@
+"""Views as lines of text. Nothing here works out a value."""

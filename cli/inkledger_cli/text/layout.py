@@ -1,0 +1,74 @@
+"""Lines, columns, and keeping users' text from driving the terminal."""
+
+import os
+import sys
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+# Control characters, line separators, and the marks that reverse the direction of text.
+_UNSAFE = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in _UNSAFE}
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in _UNSAFE}
+
+
+class Heading(str):
+    """A line that a terminal shows in bold."""
+
+
+def printable(line: str) -> str:
+    return line if line.isprintable() else line.translate(_ESCAPES)
+
+
+def printable_json(text: str) -> str:
+    return text if text.isprintable() else text.translate(_JSON_ESCAPES)
+
+
+def screen_width() -> int:
+    return min(os.get_terminal_size().columns or 80, 120) if sys.stdout.isatty() else 80
+
+
+def wrapped(text: str, first: str = "", rest: str | None = None) -> list[str]:
+    """`first` begins the first line, and the others are indented to match."""
+    indent = " " * len(first) if rest is None else rest
+    lines = textwrap.wrap(
+        printable(text),
+        screen_width(),
+        initial_indent=first,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+    )
+    return lines or [first.rstrip()]
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
+        for char in text
+    )
+
+
+def columns(
+    header: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[int] = ()
+) -> Iterator[str]:
+    """An aligned table. `right` lists the columns that hold numbers."""
+    cells = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(width(row[index]) for row in cells) for index in range(len(header))]
+    for number, row in enumerate(cells):
+        padded = []
+        for index, cell in enumerate(row):
+            gap = " " * (widths[index] - width(cell))
+            padded.append(gap + cell if index in right else cell + gap)
+        line = "  ".join(padded).rstrip()
+        if number or line:
+            yield line if number else Heading(line)
+
+
+def section(title: str, lines: Iterable[str]) -> Iterator[str]:
+    """A titled block, or nothing if it would be empty."""
+    if body := list(lines):
+        yield ""
+        yield Heading(title)
+        yield from (f"  {line}" for line in body)

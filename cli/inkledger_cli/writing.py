@@ -1,0 +1,191 @@
+"""A writing command is one declaration. Its parameters come from the ledger's own command."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from inkledger import Campaign, Receipt, Refused
+from inkledger.decider import Command
+from inkledger.fields import Cast, Field, Held, Typed, describe, tidy_text
+from inkledger.lifetimes import State
+from inkledger.names import find, has_role
+from inkledger.records import held
+from inkledger_cli.desk import Desk
+from inkledger_cli.params import NUMBER, WORDS, Leaf, Offer, Words
+
+
+class Write:
+    """`args` lists the positional fields; every other keyword is an option's help.
+
+    A final text argument takes all the remaining words, and so does one marked `*`.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        command: type[Command],
+        args: str,
+        summary: str,
+        example: str,
+        /,
+        **helps: str,
+    ) -> None:
+        self.path, self.command, self.summary, self.helps = path, command, summary, helps
+        self.example = f"{path} {example}".strip()
+        self.args = args.replace("*", "").split()
+        self._starred = [word[:-1] for word in args.split() if word.endswith("*")]
+
+    def takes_the_rest(self, field: Field) -> bool:
+        if self._starred:
+            return field.name in self._starred
+        return self.args[-1:] == [field.name] and field.kind == Typed(tidy_text)
+
+    def flag(self, name: str) -> str:
+        return "--for" if name == "who" else "--" + name.replace("_", "-")
+
+
+class Request(Struct, frozen=True):
+    command: Command
+    note: str | None = None
+    star: bool = False
+    secret: bool = False
+    override: str | None = None
+    dry_run: bool = False
+    as_json: bool = False
+
+    def execute(self, campaign: Campaign) -> Receipt:
+        return campaign.execute(
+            self.command,
+            note=self.note,
+            star=self.star,
+            secret=self.secret,
+            override=self.override,
+            dry_run=self.dry_run,
+        )
+
+
+class Writing(Leaf):
+    """A command that appends one entry."""
+
+    def __init__(self, name: str | None, **more: Any) -> None:
+        super().__init__(name, **more)
+        self.params[-1:-1] = [
+            option("--note", "Words to keep with the entry.", metavar="TEXT"),
+            click.Option(["--star"], is_flag=True, help="Make it a highlight of the recap."),
+            click.Option(["--secret"], is_flag=True, help="Keep it from the players."),
+            option("--override", "Overrule a limit or a timing rule.", metavar="REASON"),
+            click.Option(["--dry-run"], is_flag=True, help="Show the receipt; write nothing."),
+        ]
+
+    def build(self, values: dict[str, Any]) -> Command:
+        """The ledger's command. By default the click function makes it."""
+        assert self.callback is not None
+        command: Command = self.callback(**values)
+        return command
+
+    def request(self, params: dict[str, Any]) -> Request:
+        values = dict(params)
+        marks = {name: values.pop(name, None) for name in Request.__struct_fields__[1:]}
+        return Request(self.build(values), **{k: v for k, v in marks.items() if v is not None})
+
+    def read(self, words: list[str], desk: Desk | None = None) -> Request:
+        """The request that these words make, without running it."""
+        return self.request(self.make_context(self.name, words, obj=desk).params)
+
+    def invoke(self, ctx: click.Context) -> None:
+        request = self.request(ctx.params)
+        ctx.obj.hand_over(request.execute(ctx.obj.campaign), request.as_json)
+
+
+class Declared(Writing):
+    def __init__(self, write: Write) -> None:
+        self.write = write
+        self.fields = describe(write.command)
+        params: list[click.Parameter] = [self._argument(self.fields[name]) for name in write.args]
+        params += [self._option(self.fields[name], text) for name, text in write.helps.items()]
+        name = write.path.split()[-1]
+        super().__init__(name, example=write.example, help=write.summary, params=params)
+
+    def _argument(self, field: Field) -> click.Argument:
+        rest = field.many or self.write.takes_the_rest(field)
+        required = field.required
+        metavar = "|".join(field.choices) or field.name.upper().replace("_", "-")
+        metavar = (metavar if required else f"[{metavar}]") + "..." * field.many
+        return click.Argument(
+            [field.name], required, type=_type(field), nargs=-1 if rest else 1, metavar=metavar
+        )
+
+    def _option(self, field: Field, text: str) -> click.Option:
+        names = [self.write.flag(field.name), field.name]
+        if field.type is bool:
+            return click.Option(names, is_flag=True, help=text)
+        metavar = None if field.choices or field.type is int else _metavar(field)
+        return click.Option(
+            names,
+            type=_type(field),
+            nargs=field.arity,
+            multiple=True,
+            required=field.required,
+            callback=None if field.many else _once,
+            metavar=metavar,
+            help=text,
+        )
+
+    def build(self, values: dict[str, Any]) -> Command:
+        given = {}
+        for name, value in values.items():
+            if value is not None and value != ():
+                joined = type(value) is tuple and self.write.takes_the_rest(self.fields[name])
+                given[name] = " ".join(value) if joined else value
+        return self.write.command(**given)
+
+
+def option(flag: str, text: str, **more: Any) -> click.Option:
+    more.setdefault("type", WORDS)
+    return click.Option([flag], multiple=True, callback=_once, help=text, **more)
+
+
+def _once(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
+    """Click would keep the last of two values and silently lose the first."""
+    if len(values) > 1:
+        raise click.UsageError(f"{param.opts[0]} is given twice.", ctx)
+    return values[0] if values else None
+
+
+def _metavar(field: Field) -> str:
+    if isinstance(field.kind, Cast | Held):
+        return " ".join(["NAME"] * field.arity)
+    return {"result": "SYMBOLS", "pool": "DICE", "stat": "NAME=N"}.get(
+        field.name, " ".join(["TEXT"] * field.arity)
+    )
+
+
+def _type(field: Field) -> "click.ParamType[Any]":
+    if field.choices:
+        return click.Choice(field.choices, case_sensitive=False)
+    return NUMBER if field.type is int else Words(offer(field))
+
+
+def offer(field: Field) -> Offer:
+    """What could be typed for a field, for completion and for forms."""
+
+    def names(s: State, params: dict[str, Any]) -> Iterable[str]:
+        kind = field.kind
+        if isinstance(kind, Cast):
+            cast = (*s.names, "ensemble", "studio")
+            return [
+                s.names.get(w, w) for w in cast if has_role(s, w, kind.role) and w not in s.retired
+            ]
+        if isinstance(kind, Held):
+            try:
+                typed = params.get("toon") or params.get("who")
+                return held(getattr(s, kind.column), find(s, typed, "anyone") if typed else "")
+            except Refused:
+                return ()
+        from inkledger_cli.suggestions import suggestions
+
+        return suggestions(s, field.name)
+
+    return names

@@ -1,0 +1,87 @@
+"""A GM at a terminal, for tests that are written in the GM's own language."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+
+from inkledger import Campaign
+from inkledger_cli.app import attempt
+from inkledger_cli.desk import Desk
+from inkledger_cli.script import split
+
+PROGRAM = [sys.executable, "-m", "inkledger_cli"]
+CAST = """
+toon add Pip --player Ana --might 3 --willpower 2 --shtick "Takes the long way" --want "Top billing"
+toon add Mo --player Ben --might 2 --willpower 3
+toon add Dottie --player Cy --might 1 --willpower 1
+"""
+
+
+@dataclass
+class Reply:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Gm:
+    """Runs commands in this process. Each opens the campaign afresh, as a new process would."""
+
+    def __init__(self, location):
+        self.location = str(location)
+
+    def attempt(self, line):
+        words = split(line) if isinstance(line, str) else [str(word) for word in line]
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "12")
+        desk = Desk(self.location)
+        with redirect_stdout(out), redirect_stderr(err):
+            try:
+                status = attempt(desk, words)
+            finally:
+                desk.close()
+        return Reply(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+    def __call__(self, *lines):
+        """Each line must be accepted. Returns the last reply."""
+        for text in lines:
+            for line in text.strip().splitlines() if isinstance(text, str) else [text]:
+                reply = self.attempt(line)
+                assert reply.status == 0, f"{line}\n{reply.err}"
+        return reply
+
+    def entry(self, line):
+        """Runs a writing command and returns its entry's number."""
+        self(line)
+        return self.head.number
+
+    def refused(self, line, status=1):
+        """The line must fail and write nothing. Returns what the GM is told."""
+        before = self.head
+        reply = self.attempt(line)
+        assert reply.status == status, f"{line}\n{reply}"
+        assert self.head == before
+        return reply.err
+
+    def spawn(self, *words, **options):
+        """The same in a real process."""
+        command = [*PROGRAM, "-c", self.location, *map(str, words)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        return Reply(done.returncode, done.stdout, done.stderr)
+
+    @property
+    def head(self):
+        with Campaign.open(self.location) as campaign:
+            return campaign.head
+
+    def tracks(self, at=None):
+        return self(["get", "--json", *(["--at", at] if at else [])]).json
+
+    def __getitem__(self, track):
+        return self.tracks()[track]
