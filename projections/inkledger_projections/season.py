@@ -195,3 +195,15 @@ def standings(s: State) -> tuple[Standing, ...]:
     toons = [t for t in s.sheets if s.is_toon(t) and (t not in s.retired or s.favor.get(t))]
     found = (Standing(s.name(t), s.favor.get(t, 0), text_of(s.billing, t)) for t in toons)
     return tuple(sorted(found, key=lambda standing: -standing.favor))
+
+
+def moved_pairs(bonds: Sequence[BondArc]) -> list[tuple[BondArc, ...]]:
+    """Each Bond that moved, with the one that answers it. The pair that moved most comes first."""
+    pairs: dict[frozenset[str], list[BondArc]] = {}
+    for arc in sorted(bonds, key=_travel, reverse=True):
+        pairs.setdefault(frozenset((arc.who, arc.other)), []).append(arc)
+    return [tuple(arcs) for arcs in pairs.values() if arcs[0].steps]
+
+
+def _travel(arc: BondArc) -> tuple[int, int]:
+    return abs(arc.end - arc.start), len(arc.steps)

@@ -1,0 +1,1 @@
+"""Recaps: the story of a session, a season or the whole Studio."""
