@@ -1,5 +1,6 @@
 """Click's pieces, as every inkledger command uses them."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from inkledger import LedgerError
+from inkledger import LedgerError, values
 from inkledger.fields import whole_number
 from inkledger.lifetimes import State
 from inkledger.names import fold
+from inkledger.tracks import KINDS
 from inkledger_cli.desk import Desk
 
 if TYPE_CHECKING:
@@ -53,7 +55,14 @@ class Words(click.ParamType[str]):
         desk.chosen = desk.chosen or ctx.find_root().params.get("campaign")
         with suppress(LedgerError):
             offered = self.offer(desk.campaign.state, ctx.params) if self.offer else ()
-            return [CompletionItem(n) for n in offered if fold(n).startswith(fold(incomplete))]
+            found = [name for name in offered if fold(name).startswith(fold(incomplete))]
+            if os.environ.get("_INKLEDGER_COMPLETE", "").startswith("bash"):
+                # Click's bash script quotes nothing; names match in these forms just as well.
+                found = [n.replace(" ", "\xa0").replace("'", "’") for n in found]
+                found = [n for n in found if not re.search(r'[]["`$&;|<>()*?!#\\]', n)]
+            return [
+                CompletionItem(name) for name in found if name.replace("\xa0", "").isprintable()
+            ]
         return []
 
 
@@ -90,10 +99,12 @@ def leaf(example: str, *, scriptable: bool = True) -> Callable[[Callable[..., No
     return decorate
 
 
-def track_names(s: State, _: dict[str, Any]) -> Iterable[str]:
-    from inkledger import values
-
-    return values(s)
+def track_names(s: State, params: dict[str, Any]) -> Iterable[str]:
+    """Whole names at first; after a word, what could follow it."""
+    words = params.get("track") or ()
+    if not words:
+        return values(s)
+    return s.names.values() if words[-1] in KINDS else KINDS
 
 
 TRACK = Words(track_names)

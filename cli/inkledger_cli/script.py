@@ -14,6 +14,10 @@ _PLAIN = re.compile(rf"[^\s{_QUOTES}]+")
 _SMART_DASH = re.compile(r"^(?:[–—]|-–)(?=[a-z]{2}[a-z-]*(?:=|$))")
 
 
+class Quoted(str):
+    """A word that was typed in quotes."""
+
+
 def split(line: str) -> list[str]:
     """A line's words; none for a blank line or a comment."""
     if len(line) > LONGEST_LINE:
@@ -34,7 +38,7 @@ def split(line: str) -> list[str]:
         if joined:
             words[-1] += text
         else:  # word processors turn an option's two hyphens into a dash
-            words.append(_SMART_DASH.sub("--", text) if piece.lastindex == 5 else text)
+            words.append(_SMART_DASH.sub("--", text) if piece.lastindex == 5 else Quoted(text))
         joined = True
     return words[1:] if words[:1] == ["inkledger"] else words
 

@@ -42,8 +42,51 @@ class Write:
             return field.name in self._starred
         return self.args[-1:] == [field.name] and field.kind == Typed(tidy_text)
 
+    @property
+    def needs(self) -> int:
+        """How many arguments it cannot do without."""
+        return sum(describe(self.command)[name].required for name in self.args)
+
     def flag(self, name: str) -> str:
         return "--for" if name == "who" else "--" + name.replace("_", "-")
+
+    def params(self) -> list[click.Parameter]:
+        fields = describe(self.command)
+        options = [self._option(fields[name], text) for name, text in self.helps.items()]
+        return [*(self._argument(fields[name]) for name in self.args), *options]
+
+    def _argument(self, field: Field) -> click.Argument:
+        rest = field.many or self.takes_the_rest(field)
+        required = field.required
+        metavar = "|".join(field.choices) or field.name.upper().replace("_", "-")
+        metavar = (metavar if required else f"[{metavar}]") + "..." * field.many
+        return click.Argument(
+            [field.name], required, type=_type(field), nargs=-1 if rest else 1, metavar=metavar
+        )
+
+    def _option(self, field: Field, text: str) -> click.Option:
+        names = [self.flag(field.name), field.name]
+        if field.type is bool:
+            return click.Option(names, is_flag=True, help=text)
+        metavar = None if field.choices or field.type is int else _metavar(field)
+        return click.Option(
+            names,
+            type=_type(field),
+            nargs=field.arity,
+            multiple=True,
+            required=field.required,
+            callback=None if field.many else _once,
+            metavar=metavar,
+            help=text,
+        )
+
+    def build(self, values: dict[str, Any]) -> Command:
+        given = {}
+        for name, value in values.items():
+            if value is not None and value != ():
+                joined = type(value) is tuple and self.takes_the_rest(describe(self.command)[name])
+                given[name] = " ".join(value) if joined else value
+        return self.command(**given)
 
 
 class Request(Struct, frozen=True):
@@ -101,45 +144,12 @@ class Writing(Leaf):
 
 class Declared(Writing):
     def __init__(self, write: Write) -> None:
-        self.write = write
-        self.fields = describe(write.command)
-        params: list[click.Parameter] = [self._argument(self.fields[name]) for name in write.args]
-        params += [self._option(self.fields[name], text) for name, text in write.helps.items()]
         name = write.path.split()[-1]
-        super().__init__(name, example=write.example, help=write.summary, params=params)
-
-    def _argument(self, field: Field) -> click.Argument:
-        rest = field.many or self.write.takes_the_rest(field)
-        required = field.required
-        metavar = "|".join(field.choices) or field.name.upper().replace("_", "-")
-        metavar = (metavar if required else f"[{metavar}]") + "..." * field.many
-        return click.Argument(
-            [field.name], required, type=_type(field), nargs=-1 if rest else 1, metavar=metavar
-        )
-
-    def _option(self, field: Field, text: str) -> click.Option:
-        names = [self.write.flag(field.name), field.name]
-        if field.type is bool:
-            return click.Option(names, is_flag=True, help=text)
-        metavar = None if field.choices or field.type is int else _metavar(field)
-        return click.Option(
-            names,
-            type=_type(field),
-            nargs=field.arity,
-            multiple=True,
-            required=field.required,
-            callback=None if field.many else _once,
-            metavar=metavar,
-            help=text,
-        )
+        super().__init__(name, example=write.example, help=write.summary, params=write.params())
+        self.write = write
 
     def build(self, values: dict[str, Any]) -> Command:
-        given = {}
-        for name, value in values.items():
-            if value is not None and value != ():
-                joined = type(value) is tuple and self.write.takes_the_rest(self.fields[name])
-                given[name] = " ".join(value) if joined else value
-        return self.write.command(**given)
+        return self.write.build(values)
 
 
 def option(flag: str, text: str, **more: Any) -> click.Option:

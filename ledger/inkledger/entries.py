@@ -84,7 +84,7 @@ class Correction(Record, frozen=True):
     settled: int
     struck: tuple[int, ...] = ()
     restored: tuple[int, ...] = ()
-    revised: "tuple[Entry, ...]" = ()
+    revised: "tuple[Entry, ...]" = ()  # each as it now stands: restored, amended or restated
     flags: tuple[Flag, ...] = ()
 
 

@@ -73,10 +73,11 @@ class History:
         self.last = stop[0] if stop else known
         self._corrections: dict[int, Entry] = {}
         self._state = state
+        self._checkpoints: dict[int, State | None] = {}
 
     def until(self, stop: Position, state: State | None = None) -> "History":
         shorter = History(self.store, self.known, stop, state)
-        shorter._corrections = self._corrections
+        shorter._corrections, shorter._checkpoints = self._corrections, self._checkpoints
         return shorter
 
     @property
@@ -142,9 +143,11 @@ class History:
         # A snapshot includes what was inserted after its entry, which `stop` may leave out.
         position = min(position, self.last - bool(self.stop))
         for at in range(position - position % snapshots.EVERY, 0, -snapshots.EVERY):
-            data = snapshots.find(self.store, at, self.known)
-            if data and (state := snapshots.unpack(data)):
-                return at, state
+            if at not in self._checkpoints:
+                data = snapshots.find(self.store, at, self.known)
+                self._checkpoints[at] = snapshots.unpack(data) if data else None
+            if state := self._checkpoints[at]:
+                return at, state.copy()
         return 0, State()
 
     def replay(self, start: int, state: State) -> Iterator[int]:
@@ -198,10 +201,15 @@ class History:
                 low = middle
         return low * snapshots.EVERY
 
+    def approaching(self, season: int, session: int | None = None) -> Iterator[Moment]:
+        """Every moment from shortly before a season or session."""
+        first = (season, session or 0)
+        return self.moments(self.seek(lambda s: (s.season, s.session) >= first))
+
     def during(self, season: int, session: int | None = None) -> Iterator[Moment]:
         """A season with its Hiatus, or a session with what came before the next."""
         first = (season, session or 0)
-        for moment in self.moments(self.seek(lambda s: (s.season, s.session) >= first)):
+        for moment in self.approaching(season, session):
             now = (moment.after.season, 0 if session is None else moment.after.session)
             if now > first:
                 return

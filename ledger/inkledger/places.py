@@ -43,7 +43,7 @@ def moments_at(
 ) -> Iterator[Moment]:
     """A season's moments, or only those of one of its sessions or scenes."""
     found = False
-    for moment in history.during(season, session):
+    for moment in history.during(season, session) if season > 0 else ():
         if session is not None:
             here = moment.place.scene
             if here is None or (scene is not None and here != scene):

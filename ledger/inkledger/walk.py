@@ -26,7 +26,7 @@ from inkledger.errors import Blocked, Refused
 from inkledger.history import MISFITS, History
 from inkledger.lifetimes import State
 from inkledger.records import counted
-from inkledger.rules.checks import Rolled
+from inkledger.rules.checks import Modifier, Rolled
 from inkledger.tracks import within_bounds
 
 _COMPARE_EVERY = 32  # whole states are dearer to compare than to advance
@@ -136,7 +136,7 @@ class _Walk:
             self.corrected = trial
             self.was[entry.number] = entry
             self.revised.append(replace(entry, events=outcome))
-            if _modifiers(outcome) != _modifiers(entry.events):
+            if modifiers_of(outcome) != modifiers_of(entry.events):
                 self.flags.append(Flag(entry.number, "modifiers"))
         elif not self._keep(entry):
             self.blockers.append((entry, Refused("Bounds", "it would put a value out of range")))
@@ -170,5 +170,5 @@ class _Walk:
         raise Blocked(cause, hint, listed)
 
 
-def _modifiers(events: tuple[Event, ...]) -> list[object]:
-    return [event.modifiers for event in events if isinstance(event, Rolled)]
+def modifiers_of(events: tuple[Event, ...]) -> list[Modifier]:
+    return [each for event in events if isinstance(event, Rolled) for each in event.modifiers]

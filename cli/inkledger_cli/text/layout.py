@@ -41,6 +41,15 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> list[str]:
     return lines or [first.rstrip()]
 
 
+def indented(text: str, first: str = "", rest: str | None = None) -> list[str]:
+    """Wrapped so as to fit once `section` has indented it."""
+    return [line[2:] for line in wrapped(text, "  " + first, None if rest is None else "  " + rest)]
+
+
+def marks(star: bool, secret: bool) -> str:
+    return " ★" * star + " (secret)" * secret
+
+
 def width(text: str) -> int:
     if text.isascii():
         return len(text)

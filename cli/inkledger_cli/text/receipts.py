@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from inkledger.receipts import Change, Receipt
+from inkledger_cli.text.layout import marks
 
 _EFFECTS_SHOWN = 200
-_BOUNDARIES = {
+BOUNDARIES = {
     "session-start": "Session-start reset",
     "season": "Season reset",
     "session": "Session reset",
@@ -19,16 +20,15 @@ _CLOCK = ("stage", "season", "session", "scene", "date", "phase", "round", "off-
 
 def receipt_lines(receipt: Receipt) -> Iterator[str]:
     indent = " " * (len(str(receipt.entry)) + 2)
-    marks = " ★" * receipt.star + " (secret)" * receipt.secret
     correcting = bool(receipt.effects)
     resetting = [change for change in receipt.changes if change.reset]
     loud = [c for c in receipt.changes if not c.quiet and not c.reset]
     place = receipt.place and f" [{receipt.place}]"
     moved = f"   {moves(loud)}" if loud else ""
-    yield f"{receipt.entry}  {receipt.sentence}{place}{marks}{moved}"
-    for name in (name for name in _BOUNDARIES if name in receipt.resets):
+    yield f"{receipt.entry}  {receipt.sentence}{place}{marks(receipt.star, receipt.secret)}{moved}"
+    for name in (name for name in BOUNDARIES if name in receipt.resets):
         if resetting or name != "round":
-            yield f"{indent}{_BOUNDARIES[name]}: {_reset_summary(resetting)}"
+            yield f"{indent}{BOUNDARIES[name]}: {_reset_summary(resetting)}"
         break
     yield from (indent + remark for remark in receipt.remarks)
     for effect in receipt.effects[:_EFFECTS_SHOWN]:

@@ -42,6 +42,27 @@ def status_lines(table: TableView) -> Iterator[str]:
     yield from table_lines(table)
 
 
+def bar_line(table: TableView) -> str:
+    """One line for the shell's bottom bar, with what matters most first."""
+    if table.stage != "playing":
+        return _NEXT[table.stage]
+    cards = (*table.toons, *table.npcs)
+    down = {
+        "Wiped Out": [c.name for c in cards if c.wiped_out],
+        "Rattled": [c.name for c in cards if c.rattled],
+    }
+    parts = (
+        f"Gag {table.gag}  Chaos {table.chaos}",
+        f"Scene {table.place.scene}" + (f", round {table.round}" if table.round else ""),
+        *(f"{state}: {', '.join(names)}" for state, names in down.items() if names),
+        table.chase and f"Lead {signed(table.chase.lead)} {table.chase.position}",
+        table.reaction is not None and f"Reaction {signed(table.reaction)}",
+        table.off_set and "Off-Set",
+        table.scene_title,
+    )
+    return " │ ".join(str(part) for part in parts if part)
+
+
 def pools_line(table: TableView) -> str:
     line = f"Gag {table.gag} {'○' * min(table.gag, _MOST_PIPS)}   "
     line += f"Chaos {table.chaos} {'●' * min(table.chaos, _MOST_PIPS)}"

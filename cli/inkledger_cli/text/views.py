@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import asdict
 
 from inkledger.records import Bit, Item, counted, listed, signed
-from inkledger_cli.text.layout import Heading, columns, section, wrapped
+from inkledger_cli.text.layout import Heading, columns, indented, marks, section, wrapped
 from inkledger_cli.text.receipts import moves
 from inkledger_cli.text.table import pools_line, table_lines, titled
 from inkledger_projections.season import BondArc, SeasonView, Short, StudioEvent, WantArc
@@ -13,19 +13,9 @@ from inkledger_projections.session import Beat, SessionView
 from inkledger_projections.studio import Garaged, SheetView, StudioView
 
 
-def _marks(star: bool, secret: bool) -> str:
-    return " ★" * star + " (secret)" * secret
-
-
 def _beats(beats: Iterable[Beat]) -> Iterator[str]:
     for beat in beats:
-        yield from _wrap(beat.sentence + _marks(beat.star, beat.secret), f"{beat.entry:>4}  ")
-
-
-def _wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
-    """Wrapped so as to fit once `section` has indented it."""
-    indented = wrapped(text, "  " + first, None if rest is None else "  " + rest)
-    return [line[2:] for line in indented]
+        yield from indented(beat.sentence + marks(beat.star, beat.secret), f"{beat.entry:>4}  ")
 
 
 def _joined(*parts: object) -> str:
@@ -43,7 +33,7 @@ def session_lines(view: SessionView) -> Iterator[str]:
     yield f"{pools_line(view.table)}   (dealt {view.pools[0][0]} and {view.pools[0][1]})"
     yield from table_lines(view.table, allowances=view.open)
     if not view.open:
-        yield from section("The reset, and XP", _wrap(moves(view.reset) or "Nothing moved."))
+        yield from section("The reset, and XP", indented(moves(view.reset) or "Nothing moved."))
     yield from section("Afterwards", _beats(view.afterwards))
 
 
@@ -61,38 +51,40 @@ def season_lines(view: SeasonView) -> Iterator[str]:
     yield from section("Favor", columns(("", "", ""), rows, right=(1,)))
     yield from section("Studio", _studio_events(view.studio))
     yield from section(
-        "The Finale's change", (line for text in view.changes for line in _wrap(text))
+        "The Finale's change", (line for text in view.changes for line in indented(text))
     )
     yield from section("Hiatus", _beats(view.hiatus))
 
 
 def _short(short: Short) -> Iterator[str]:
     absent = short.absent and f"without {listed(short.absent)}"
-    yield from _wrap(_joined(short.title or "Untitled", short.date, absent), f"{short.session}. ")
+    yield from indented(
+        _joined(short.title or "Untitled", short.date, absent), f"{short.session}. "
+    )
     yield from _beats(short.starred)
 
 
 def _bond(arc: BondArc) -> Iterator[str]:
     if arc.steps:
         path = " → ".join(signed(n) for n in (arc.start, *(step.strength for step in arc.steps)))
-        yield from _wrap(f"{arc.who} to {arc.other}: {path}", "", "    ")
+        yield from indented(f"{arc.who} to {arc.other}: {path}", "", "    ")
     for step in arc.steps:
         if step.words or step.secret:
-            text = (step.words or signed(step.strength)) + _marks(False, step.secret)
-            yield from _wrap(text, f"  session {step.session}: ")
+            text = (step.words or signed(step.strength)) + marks(False, step.secret)
+            yield from indented(text, f"  session {step.session}: ")
 
 
 def _want(arc: WantArc) -> Iterator[str]:
-    yield from _wrap(f"{arc.who}: {arc.want}" + " (resolved)" * arc.resolved, "", "    ")
+    yield from indented(f"{arc.who}: {arc.want}" + " (resolved)" * arc.resolved, "", "    ")
     for step in arc.steps:
-        yield from _wrap(step.words + _marks(False, step.secret), f"  session {step.session}: ")
+        yield from indented(step.words + marks(False, step.secret), f"  session {step.session}: ")
 
 
 def _studio_events(events: Iterable[StudioEvent]) -> Iterator[str]:
     for event in events:
         place = f"s{event.season}e{event.session}" if event.session else f"s{event.season}"
-        text = event.text + (f" ({event.kind})" if event.kind else "") + _marks(False, event.secret)
-        yield from _wrap(text, f"{event.entry:>4}  {place if event.season else 'casting'}  ")
+        text = event.text + (f" ({event.kind})" if event.kind else "") + marks(False, event.secret)
+        yield from indented(text, f"{event.entry:>4}  {place if event.season else 'casting'}  ")
 
 
 def studio_lines(view: StudioView) -> Iterator[str]:
@@ -106,7 +98,7 @@ def studio_lines(view: StudioView) -> Iterator[str]:
         seasons.append(
             _joined(name, counted(line.sessions, "session"), dates, not line.finished and "running")
         )
-        seasons += _wrap(line.change, "  Changed for good: ", "    ") if line.change else []
+        seasons += indented(line.change, "  Changed for good: ", "    ") if line.change else []
     yield from section("Seasons", seasons)
     yield from section("Studio events", _studio_events(view.events))
     for toon in view.toons:
@@ -161,7 +153,7 @@ def _sheet_title(sheet: SheetView) -> str:
 def _facts(facts: Mapping[str, object]) -> Iterator[str]:
     for label, value in facts.items():
         if value:
-            yield from _wrap(str(value), f"{label + ':':<9}")
+            yield from indented(str(value), f"{label + ':':<9}")
 
 
 def _bonds(sheet: SheetView) -> str:
@@ -191,7 +183,7 @@ def _npc(npc: SheetView) -> list[str]:
     kind = counted(npc.minions, "minion") if npc.minions else npc.card.kind == "rival" and "rival"
     scores = ", ".join(f"{name} {n}" for name, n in npc.characteristics.items())
     text = _joined(_sheet_title(npc), kind, npc.one_shot and "one-shot", scores, _bonds(npc))
-    return _wrap(text, "", "  ")
+    return indented(text, "", "  ")
 
 
 def _numbers(values: dict[str, object]) -> list[str]:
@@ -201,8 +193,8 @@ def _numbers(values: dict[str, object]) -> list[str]:
 def _item(name: str, item: Item) -> list[str]:
     bonuses = {field: signed(n) for field, n in asdict(item.bonuses).items() if n}
     details = _numbers({"damage": item.damage, "crit": item.crit, **bonuses})
-    text = ", ".join([name, *details]) + _marks(False, item.secret)
-    return _wrap(text, f"{item.kind.title() + ':':<9}")
+    text = ", ".join([name, *details]) + marks(False, item.secret)
+    return indented(text, f"{item.kind.title() + ':':<9}")
 
 
 def _bit(name: str, bit: Bit) -> list[str]:
@@ -210,11 +202,11 @@ def _bit(name: str, bit: Bit) -> list[str]:
     costs = {"costs Gag": bit.gag_cost, "generates Chaos": bit.chaos, "grants Gag": bit.grants}
     details = [bit.activation, limit, *(f"{what} {n}" for what, n in costs.items() if n)]
     text = ", ".join(filter(None, (name, *details, bit.awareness and "grants Awareness")))
-    return _wrap(titled(text, bit.effect) + _marks(False, bit.secret), f"{'Bit:':<9}")
+    return indented(titled(text, bit.effect) + marks(False, bit.secret), f"{'Bit:':<9}")
 
 
 def _vehicle(ride: Garaged) -> list[str]:
     stats = asdict(ride.stats) | {"control": " or ".join(ride.stats.control)}
-    return _wrap(
+    return indented(
         f"{ride.name}{' (destroyed)' * ride.destroyed}: {', '.join(_numbers(stats))}", "", "  "
     )

@@ -160,23 +160,26 @@ class Check(Command, frozen=True, kw_only=True):
             symbols = read_symbols(self.result)
         else:
             symbols = read_faces(require_dice(s.dice), (face for _, face in self.faces))
-        successes = symbols.successes
-        if self.auto:
-            offset = house_rule(s, "automatic-successes") == "offset"
-            successes = (successes if offset else max(0, successes)) + self.auto
         terms = self.terms()
         modifiers = self.modifiers(s, terms.who)
         return Rolled(
             terms.who,
             terms.skill,
             symbols,
-            successes > 0,
+            passes(s, symbols.successes, self.auto),
             self.auto,
             modifiers,
             self.dice,
             self.faces,
             shtick,
         )
+
+
+def passes(s: State, successes: int, auto: int = 0) -> bool:
+    """Automatic Successes come after cancelling, so leftover Failures do not touch them."""
+    if auto and house_rule(s, "automatic-successes") == "stand":
+        return True
+    return successes + auto > 0
 
 
 def _from_sheet(s: State, dice: DiceSet, terms: Terms) -> Pool | None:

@@ -1,0 +1,184 @@
+"""Settling arguments: the log, a track's register, differences, and what resets when."""
+
+from collections.abc import Iterable
+
+import click
+from msgspec.structs import replace
+
+from inkledger import History, StorageError, places
+from inkledger.decider import Command
+from inkledger.entries import CORRECTIONS
+from inkledger.fields import whole_number
+from inkledger.lifetimes import State
+from inkledger.names import find, pick, require_role
+from inkledger.receipts import changes, shown
+from inkledger.tracks import KINDS, Track, find_kind, find_track
+from inkledger_cli.desk import Desk
+from inkledger_cli.params import NUMBER, TRACK, WORDS, Words, at_option, leaf
+from inkledger_cli.scopes import Scope, scope_options
+from inkledger_cli.spelling import PATHS, spell
+from inkledger_cli.text import audit as text
+from inkledger_projections import explanations
+from inkledger_projections.log import EveryName, Filter, open_entry
+from inkledger_projections.log import log as read_log
+from inkledger_projections.register import register
+
+_KIND_GROUPS = {
+    "token": ("gag", "chaos"),
+    "harm": ("hit", "heal", "pop-back", "perfect-moment", "strain", "compose"),
+    "spend": ("gag spend", "chaos spend", "xp spend"),
+}
+
+
+def _kinds(typed: Iterable[str]) -> set[type[Command]]:
+    groups = {name: (name,) for path in PATHS for name in (path.split()[0], path)} | _KIND_GROUPS
+    found: set[type[Command]] = set()
+    for kind in typed:
+        choices = {name: name for name in (*groups, "correction")}
+        plain = kind.lower() if kind.lower() in choices else kind.lower().removesuffix("s")
+        if (name := pick(plain, choices, "kind of entry")) == "correction":
+            found.update(CORRECTIONS)
+        else:
+            heads = groups[name]
+            found.update(
+                c for path, c in PATHS.items() if path in heads or path.split()[0] in heads
+            )
+    return found
+
+
+@leaf("log --toon Pip --kind gag --season 1")
+@click.argument("entry", type=NUMBER, required=False)
+@click.option(
+    "--toon",
+    multiple=True,
+    metavar="NAME",
+    type=Words(lambda s, _: s.names.values()),
+    help="Only entries about this toon, NPC or vehicle.",
+)
+@click.option(
+    "--kind",
+    multiple=True,
+    type=Words(lambda *_: PATHS),
+    help="Only this command or group, such as roll, gag or correction.",
+)
+@scope_options
+@click.option("--scene", type=NUMBER, help="Only this scene of the session.")
+@click.option("--date", type=WORDS, metavar="DATE", help="Only the sessions played on this date.")
+@click.option("--star", is_flag=True, help="Only starred entries.")
+@click.option("--secret", is_flag=True, help="Only secret entries.")
+@click.option("--text", "words", type=WORDS, default="", help="Only entries that say this.")
+@click.option("--all", "everything", is_flag=True, help="Also corrections, and what they changed.")
+@click.option("-n", "--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N.")
+@at_option
+def log(
+    desk: Desk,
+    entry: int | None,
+    toon: tuple[str, ...],
+    kind: tuple[str, ...],
+    season: int | None,
+    session: str | None,
+    scene: int | None,
+    date: str | None,
+    star: bool,
+    secret: bool,
+    words: str,
+    everything: bool,
+    last: int | None,
+    at: str | None,
+    as_json: bool,
+) -> None:
+    """List the corrected history, or open one ENTRY: its command, events and hash."""
+    history = desk.campaign.history(at)
+    if entry is not None:
+        _open(desk, history, entry, as_json)
+        return
+    who = [find(history.state, name, "anyone") for name in toon]
+    for each in who:
+        require_role(history.state, each, "anyone")
+    scope, kinds = Scope.read(history, season, session, scene), _kinds(kind)
+    days = None
+    if date:
+        starts = (moment.after for moment in places.sessions_on(history, date))
+        days = [(s.season, s.session) for s in starts if scope.holds(s)]
+    everything = everything or not kinds.isdisjoint(CORRECTIONS)
+    wanted = Filter(
+        who, kinds, scope.season, scope.session, scope.scene, days, star, secret, words, everything
+    )
+    lines = read_log(history, wanted, last)
+    if as_json:
+        desk.say_json_list(lines)
+    else:
+        desk.say(text.log_lines(lines), paged=True)
+
+
+def _open(desk: Desk, history: History, number: int, as_json: bool) -> None:
+    opened = open_entry(history, number)
+    line = opened.line
+    now = replace(opened.written, command=opened.command, star=line.star, secret=line.secret)
+    if opened.events:
+        now = replace(now, note=opened.note, override=line.override, correction=None)
+    desk.show(opened, as_json, lambda _: text.opened_lines(opened, spell(now, EveryName(history))))
+
+
+@leaf("why pip xp")
+@click.argument("track", nargs=-1, required=True, type=TRACK, metavar="TRACK")
+@scope_options
+@at_option
+def why(
+    desk: Desk,
+    track: tuple[str, ...],
+    season: int | None,
+    session: str | None,
+    at: str | None,
+    as_json: bool,
+) -> None:
+    """Show every change to a value, with its entry, place, reason and running total."""
+    history = desk.campaign.history(at)
+    found, scope = find_track(history.state, " ".join(track)), Scope.read(history, season, session)
+    postings = register(found, scope.moments(history))
+    if as_json:
+        desk.say_json_list(postings)
+        return
+    name = found.name(history.state)
+    now = shown(name, found.read(history.state)) + " now" * (scope.season is not None)
+    desk.say(text.register_lines(name, postings, now), paged=True)
+
+
+@leaf("diff s1e1 now")
+@click.argument("start", metavar="FROM", type=WORDS)
+@click.argument("end", metavar="[TO]", type=WORDS, default="now")
+@at_option
+def diff(desk: Desk, start: str, end: str, at: str | None, as_json: bool) -> None:
+    """Show what changed between two points: entry numbers, places such as s2e3, dates, or now.
+
+    A place or a date means its end.
+    """
+    history = desk.campaign.history(at)
+    moved = changes(places.at(history, start).state, places.at(history, end).state)
+    desk.show(moved, as_json, lambda _: text.change_lines(moved) if moved else ["Nothing differs."])
+
+
+@leaf("explain pip strain")
+@click.argument("subject", nargs=-1, type=Words(lambda s, _: KINDS), metavar="[TRACK|ENTRY]")
+@at_option
+def explain(desk: Desk, subject: tuple[str, ...], at: str | None, as_json: bool) -> None:
+    """Say what resets when: everything, one TRACK, or what the boundary at ENTRY reset and kept."""
+    typed = " ".join(subject)
+    if (number := whole_number(typed)) is not None:
+        report = explanations.boundary_report(desk.campaign.history(at), number)
+        desk.show(report, as_json, text.boundary_lines)
+        return
+    kind = find_kind(typed)
+    try:
+        state = desk.campaign.history(at).state
+    except StorageError:
+        if desk.named or at or (typed and not kind):
+            raise
+        state = State()  # the rules themselves need no campaign
+    if not typed:
+        desk.show(explanations.lifetime_table(state), as_json, text.table_lines)
+        return
+    about = kind or find_track(state, typed)
+    row = explanations.lifetime_of(state, about)
+    name = about.name(state) if isinstance(about, Track) else about.name
+    desk.show(row, as_json, lambda _: text.lifetime_lines(row, name))

@@ -1,0 +1,56 @@
+"""The audit, and table statistics."""
+
+import click
+
+from inkledger_cli.desk import Desk
+from inkledger_cli.params import at_option, leaf
+from inkledger_cli.scopes import Scope, scope_options, which_argument
+from inkledger_cli.text import books as text
+from inkledger_projections.audit import audit as run_audit
+from inkledger_projections.stats import stats as count
+
+
+@leaf("audit --season 1")
+@scope_options
+@at_option
+def audit(
+    desk: Desk, season: int | None, session: str | None, at: str | None, as_json: bool
+) -> None:
+    """Report overrides, hand-set values and corrections, and reconcile tokens and XP.
+
+    The exit status is 1 only if the books do not balance.
+    """
+    history = desk.campaign.history(at)
+    report = run_audit(history, Scope.read(history, season, session).moments(history))
+    desk.show(report, as_json, text.audit_lines)
+    if not report.balances:
+        raise click.exceptions.Exit(1)
+
+
+@leaf("stats season 1")
+@click.argument(
+    "span",
+    type=click.Choice(["session", "season", "campaign"], case_sensitive=False),
+    required=False,
+)
+@which_argument
+@scope_options
+@at_option
+def stats(
+    desk: Desk,
+    span: str | None,
+    which: str | None,
+    season: int | None,
+    session: str | None,
+    at: str | None,
+    as_json: bool,
+) -> None:
+    """Show rolls, luck, token spending and each toon's share of the spotlight.
+
+    It covers the campaign, or a session or season: the latest, or N.
+    """
+    history = desk.campaign.history(at)
+    scope = (
+        Scope.named(history, span, which, season) if span else Scope.read(history, season, session)
+    )
+    desk.show(count(scope.moments(history)), as_json, lambda s: text.stats_lines(s, str(scope)))

@@ -1,0 +1,72 @@
+"""The shell keeps the campaign open, and re-enters the same commands a line at a time."""
+
+import gc
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+from inkledger import LedgerError
+from inkledger_cli.app import attempt
+from inkledger_cli.desk import Desk
+from inkledger_cli.script import LONGEST_LINE, split
+from inkledger_cli.shell.shorthand import HELP, expand
+from inkledger_cli.text.audit import log_lines
+from inkledger_projections.log import Filter, log
+
+_MEANWHILE = 10
+
+
+class Shell:
+    def __init__(self, desk: Desk, as_json: bool = False) -> None:
+        self.desk, self.as_json = desk, as_json
+        desk.chosen, desk.in_shell = desk.location, True
+        self.seen = desk.campaign.head.number
+
+    def run(self, lines: Iterable[str]) -> None:
+        gc.freeze()  # what is loaded by now never needs collecting, and a pause would show
+        gc.enable()
+        for line in lines:
+            if not self.obey(line):
+                break
+            sys.stdout.flush()
+
+    def obey(self, line: str) -> bool:
+        """Run one line. False means that the GM wants to leave."""
+        try:
+            words = split(line)
+            first = words[0].lower() if words else ""
+            if first in ("quit", "exit", "q"):
+                return False
+            if first in ("help", "?"):
+                words = [*words[1:], "--help"]
+            self.catch_up()
+            if words:
+                words = expand(words, self.desk.campaign.state)
+                attempt(self.desk, [*words, "--json"] if self.as_json else words)
+                self.seen = self.desk.campaign.head.number
+            if words == ["--help"]:
+                self.desk.say(HELP.splitlines())
+        except LedgerError as error:
+            self.desk.complain(error)
+        except KeyboardInterrupt:
+            self.desk.warn("Interrupted.")
+        return True
+
+    def catch_up(self) -> None:
+        """Say what others wrote, so that a bare `undo` never takes back a surprise."""
+        history = self.desk.campaign.history()
+        missed, self.seen = history.known - self.seen, history.known
+        if missed > 0 and not self.as_json:
+            lines = log(history, Filter(everything=True), min(missed, _MEANWHILE))
+            self.desk.say([f"Meanwhile, written elsewhere ({missed}):", *log_lines(lines)])
+
+
+def piped_lines() -> Iterable[str]:
+    while True:
+        with suppress(KeyboardInterrupt):
+            if not (line := sys.stdin.buffer.readline(4 * LONGEST_LINE + 4)):
+                return
+            rest = line
+            while rest and not rest.endswith(b"\n"):  # too long: its tail is no line of its own
+                rest = sys.stdin.buffer.readline(LONGEST_LINE)
+            yield line.decode(errors="surrogateescape")

@@ -1,0 +1,124 @@
+"""What resets when, and why: all from the lifetime table that replay itself runs."""
+
+from inkledger import History, Refused
+from inkledger.corrections import standing
+from inkledger.lifetimes import ROWS, Row, State
+from inkledger.readings import house_rule
+from inkledger.receipts import Change, receipt, shown
+from inkledger.records import unpair
+from inkledger.rules.resets import Reset
+from inkledger.tracks import KINDS, Kind, Track, all_tracks, cast_order
+from inkledger_projections import View
+
+WHEN = {
+    "round": "When the next round opens, or the scene ends",
+    "scene": "When the scene ends",
+    "session": "When the session ends",
+    "session-start": "When the next session starts",
+    "season": "When the next season starts",
+    "chosen": "When the GM chose",
+    "never": "Never",
+}
+
+
+class Lifetime(View, frozen=True):
+    state: str
+    tracks: tuple[str, ...]
+    boundary: str
+    when: str
+    operation: str
+    reason: str
+
+
+class Kept(View, frozen=True):
+    state: str
+    values: tuple[str, ...]
+    reason: str
+
+
+class BoundaryReport(View, frozen=True):
+    entry: int
+    sentence: str
+    place: str
+    boundaries: tuple[str, ...]  # none, if the entry is no boundary
+    reset: tuple[Change, ...]
+    moved: tuple[Change, ...]  # what it changed besides
+    covers: tuple[str, ...]  # all that its stored steps reset, needed or not
+    kept: tuple[Kept, ...]
+
+
+def lifetime_table(s: State) -> list[Lifetime]:
+    rows = (
+        _lifetime(s, field, row) for field, row in ROWS.items() if field not in ("entry", "secret")
+    )
+    return sorted(rows, key=lambda row: list(WHEN).index(row.boundary))
+
+
+def _lifetime(s: State, field: str, row: Row, boundary: str = "") -> Lifetime:
+    boundary = boundary or row.boundary
+    operation = {"never": "kept", "chosen": "lapses"}.get(row.boundary, "restored to its default")
+    if row.operation == "halve":
+        operation = f"halved ({house_rule(s, 'strain-halving')})"
+    tracks = tuple(kind.name for kind in KINDS.values() if kind.column == field)
+    return Lifetime(row.label, tracks, boundary, WHEN[boundary], operation, row.reason)
+
+
+def lifetime_of(s: State, subject: Kind | Track) -> Lifetime:
+    """For one track whose lifetime the GM chose, the one that was chosen."""
+    kind, chosen = subject.kind if isinstance(subject, Track) else subject, ""
+    if isinstance(subject, Track) and kind.row.boundary == "chosen":
+        timer = {"counts": s.counters}.get(kind.column, getattr(s, kind.column)).get(subject.key)
+        bit = s.bits.get(subject.key) if kind.name == "bit" else None
+        chosen = (bit.limit or "never") if bit else timer.until if timer else ""
+    return _lifetime(s, kind.column, ROWS[kind.column], chosen)
+
+
+def boundary_report(history: History, number: int) -> BoundaryReport:
+    stored = history.stored(number)
+    found = standing(history, number)
+    moment = (
+        None
+        if found.original.correction or not found.current
+        else history.moment(found.current.position)
+    )
+    if moment is None:
+        why = "is a correction" if stored.correction else "is undone"
+        raise Refused(
+            "Entries", f"entry {number} {why}, and resets nothing", f"See `log {number}`."
+        )
+    slip = receipt(moment.entry, moment.before, moment.after)
+    fields = {
+        f: step
+        for e in moment.entry.events
+        if isinstance(e, Reset)
+        for f, step in e.fields().items()
+    }
+    return BoundaryReport(
+        moment.entry.number,
+        slip.sentence,
+        str(moment.place),
+        slip.resets,
+        tuple(change for change in slip.changes if change.reset),
+        tuple(change for change in slip.changes if not change.reset),
+        tuple(ROWS[field].label for field in fields),
+        _kept(moment.before, moment.after, set(fields)) if fields else (),
+    )
+
+
+def _kept(before: State, after: State, reset: set[str]) -> tuple[Kept, ...]:
+    found: dict[str, list[str]] = {}
+    for track in sorted(all_tracks(after), key=cast_order):
+        kind, value = track.kind, track.read(after)
+        worth_saying = value and not kind.row.quiet and kind.column != "sheets"
+        if worth_saying and kind.column not in reset and value == track.read(before):
+            owner, other = (after.names.get(part, part) for part in unpair(track.key))
+            whose = f"{owner} to {other}" if kind.name == "bond" else f"{owner} {other}".strip()
+            found.setdefault(kind.column, []).append(
+                f"{whose} {shown(track.name(after), value)}".strip()
+            )
+    kept = (
+        Kept(ROWS[field].label, tuple(found[field]), ROWS[field].reason)
+        for field in ROWS
+        if field in found
+    )
+    return tuple(kept)
