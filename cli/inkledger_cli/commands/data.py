@@ -1,0 +1,206 @@
+"""The history as tables, going out; and a roster, coming in."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import click
+
+from inkledger import BadUsage, limits
+from inkledger.records import counted
+from inkledger.storage import is_url, without_passwords
+from inkledger_cli.commands.safety import SECRETS
+from inkledger_cli.desk import Desk
+from inkledger_cli.files import read_bytes, replacing, require_not_campaign
+from inkledger_cli.params import WORDS, at_option, leaf
+from inkledger_cli.text.layout import columns
+from inkledger_projections.schema import TABLES
+
+_PATH = click.Path(readable=False, allow_dash=True)
+_output_option = click.option(
+    "-o", "--output", metavar="FILE", type=_PATH, help="Write CSV to this file."
+)
+
+
+def _send(
+    desk: Desk,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    output: str | None,
+    as_json: bool,
+    separator: str = ",",
+) -> None:
+    """Rows as a CSV file, or on standard output as CSV or JSON."""
+    from inkledger_cli.spreadsheet import BOM, csv_pieces
+
+    count = 0
+
+    def counting() -> Iterator[Sequence[object]]:
+        nonlocal count
+        for count, row in enumerate(rows, 1):  # noqa: B007
+            yield row
+
+    pieces = csv_pieces(header, counting(), separator)
+    if output and output != "-":
+        with replacing(output) as draft, open(draft, "w", encoding="utf-8", newline="") as file:
+            file.write(BOM)
+            file.writelines(pieces)
+        said = f"{output} holds {counted(count, 'row')}. {SECRETS}"
+        desk.show({"location": output, "rows": count}, as_json, lambda _: [said])
+        return
+    if as_json:
+        desk.say_json_list(dict(zip(header, row, strict=True)) for row in rows)
+    elif sys.stdout.isatty():
+        desk.say(line for piece in pieces for line in piece.split("\r\n")[:-1])
+    else:
+        sys.stdout.buffer.write(BOM.encode())
+        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    _caution(desk)
+
+
+def _caution(desk: Desk) -> None:
+    sys.stdout.flush()
+    desk.warn(f"This is not for the players. {SECRETS}")
+
+
+@leaf("export csv rolls -o rolls.csv", scriptable=False)
+@click.argument("table", metavar="TABLE", type=click.Choice(["log", *TABLES], False))
+@_output_option
+@click.option("--semicolons", is_flag=True, help="For an Excel that writes decimals with a comma.")
+@at_option
+def export_csv(
+    desk: Desk, table: str, output: str | None, semicolons: bool, at: str | None, as_json: bool
+) -> None:
+    """Write the log, the rolls or the balances for a spreadsheet. They hold the GM's secrets.
+
+    TABLE is log, rolls or balances, or any other table that `query --help` lists.
+    """
+    from inkledger_projections.tables import rows
+
+    table = "entries" if table == "log" else table
+    found = rows(desk.campaign.history(at), table)
+    _send(desk, TABLES[table].header, found, output, as_json, ";" if semicolons else ",")
+
+
+@leaf("export sql tables.db", scriptable=False)
+@click.argument("to", metavar="FILE_OR_URL", type=_PATH)
+@at_option
+def export_sql(desk: Desk, to: str, at: str | None, as_json: bool) -> None:
+    """Write the tables of `query` to an SQLite file or PostgreSQL. They hold the GM's secrets.
+
+    An earlier export there is replaced. No other table is touched.
+    """
+    from inkledger_projections import sql
+
+    history = desk.campaign.history(at)
+    if is_url(to) and not to.startswith("sqlite"):
+        counts = sql.export_to_postgres(history, to)
+    else:
+        path = sql.sqlite_path(to) if is_url(to) else to
+        require_not_campaign(path)
+        if os.path.isfile(path):
+            counts = sql.export_to_sqlite(history, path, path)
+        elif path in ("", "-") or os.path.exists(path):
+            raise BadUsage(f'"{path}" is not a file.', "Name one, such as tables.db.")
+        else:
+            with replacing(path) as draft:
+                counts = sql.export_to_sqlite(history, draft, path)
+    where = without_passwords(to)
+    table = columns(("Table", "Rows"), ((name, f"{n:,}") for name, n in counts.items()), [1])
+    lines = [f"{where} now has these tables. {SECRETS}", *table]
+    desk.show({"location": where, "tables": counts}, as_json, lambda _: lines)
+
+
+@leaf('query "SELECT who, count(*), avg(passed) FROM rolls GROUP BY who"', scriptable=False)
+@click.argument("words", metavar="SQL", type=WORDS, nargs=-1, required=True)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@_output_option
+@at_option
+def query(
+    desk: Desk,
+    words: tuple[str, ...],
+    as_csv: bool,
+    output: str | None,
+    at: str | None,
+    as_json: bool,
+) -> None:
+    """Ask the history a question in SQLite's SQL. The answer may hold the GM's secrets.
+
+    A query can only read, and one that runs away is refused. The tables:
+    """
+    from inkledger_projections.query import answer
+
+    found = answer(desk.campaign.history(at), " ".join(words))
+    if as_csv or as_json or output:
+        _send(desk, found.header, found.rows(), output, as_json)
+        return
+    desk.say((line for page in found.pages() for line in _aligned(found.header, page)), paged=True)
+    desk.say([f"({counted(found.count, 'row')})"])
+    _caution(desk)
+
+
+query.help = "\n\n".join(
+    [
+        "\n".join(line.strip() for line in (query.help or "").strip().splitlines()),
+        *(
+            f"\b\n{name}: {layout.about}\n"
+            + textwrap.fill(
+                ", ".join(layout.header), 76, initial_indent="  ", subsequent_indent="  "
+            )
+            for name, layout in TABLES.items()
+        ),
+    ]
+)
+
+
+def _aligned(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    numbers = [i for i in range(len(header)) if all(type(row[i]) is not str for row in rows)]
+    cells = (
+        ["" if c is None else f"{c:.10g}" if type(c) is float else c for c in row] for row in rows
+    )
+    return columns(header, cells, numbers)
+
+
+@leaf("import roster cast.csv --dry-run", scriptable=False)
+@click.argument("file", type=_PATH)
+@click.option("--sheet", metavar="NAME", help="Which sheet, if a workbook has several rosters.")
+@click.option("--stat", metavar="COLUMN", multiple=True, help="A characteristic's. Repeatable.")
+@click.option("--encoding", metavar="NAME", help="If not Unicode or Windows-1252; say, cp1251.")
+@click.option("--note", metavar="TEXT", help="Words to keep with each new toon's entry.")
+@click.option("--star", is_flag=True, help="Make each entry a highlight of the recap.")
+@click.option("--secret", is_flag=True, help="Keep the new toons from the players.")
+@click.option("--override", metavar="REASON", help="Overrule limits on every row.")
+@click.option("--dry-run", is_flag=True, help="Show what would be added; write nothing.")
+def import_roster(
+    desk: Desk,
+    file: str,
+    sheet: str | None,
+    stat: tuple[str, ...],
+    encoding: str | None,
+    dry_run: bool,
+    as_json: bool,
+    **marks: Any,
+) -> None:
+    """Add toons from CSV, TSV or a workbook. Every row lands, or none does.
+
+    It needs the columns Name (or Character, or Toon), Might and Willpower. It also reads Player,
+    Shtick, Want, XP, Armor, Bonus Gag, Type, Look and other characteristics. A toon who is in the
+    cast already is left as they are.
+    """
+    from inkledger_cli.roster.casting import BadRows, cast, report_lines
+    from inkledger_cli.roster.reading import read_roster
+
+    campaign = desk.campaign
+    known = [name for one in campaign.state.sheets.values() for name in one.characteristics]
+    data = read_bytes(file, limits.ROSTER_FILE)
+    label = "standard input" if file == "-" else file
+    roster = read_roster(data, label, sheet=sheet, encoding=encoding, stats=stat, known=known)
+    try:
+        report = cast(campaign, roster, dry_run=dry_run, **marks)
+    except BadRows as refusal:
+        for line in refusal.lines:
+            desk.warn(line)
+        raise
+    desk.show(report, as_json, report_lines, paged=False)
