@@ -106,8 +106,9 @@ def _unpacked_size(data: bytes, label: str) -> int:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return sum(member.file_size for member in archive.infolist())
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise _unreadable(label, "it is cut short or damaged") from None
+        raise _unreadable(label, "its zip archive is broken") from None
 
 
 def _unreadable(label: str, why: str) -> Refused:
-    return Refused("Roster", f"{label} cannot be read as a workbook: {why}", _AS_CSV)
+    cause = f"{label} is damaged, locked, too vast, or not a workbook ({why})"
+    return Refused("Roster", cause, _AS_CSV)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from msgspec import Struct
 
 from inkledger import Refused, limits
-from inkledger.fields import Between, Typed, describe, in_range, whole_number
+from inkledger.fields import Between, Typed, describe, in_range
 from inkledger.names import fold, pick
 from inkledger.records import listed
 from inkledger.rules.cast import NAMED_CHARACTERISTICS, AddToon
@@ -32,6 +33,7 @@ _FIELDS = describe(AddToon)
 _REQUIRED = [name for name in HEADINGS if _FIELDS[name].required]
 _BLANKS = ("", "-", "–", "—")
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
+_SUMS = ("total", "totals", "grandtotal", "sum", "average")
 _WIDEST = 1_000
 
 
@@ -93,6 +95,8 @@ def read_roster(
     if table.grid.encoding == "cp1252" and not encoding and not data.isascii():
         remarks.append("Read as Windows-1252. If a name looks wrong, give the file's --encoding.")
     rows = [row for line in table.body if (row := _row(table, line))]
+    while rows and _sums_up(rows[-1]):
+        remarks.append(f"Row {rows.pop().number} sums up the others, and is skipped.")
     if len(rows) > limits.CAST or len(table.grid.lines) > MOST_ROWS:
         raise Refused("Limits", f"{label} has over {limits.CAST:,} rows", "Keep only the toons.")
     if not rows:
@@ -200,6 +204,11 @@ def _row(table: _Table, line: Line) -> Row | None:
     return row
 
 
+def _sums_up(row: Row) -> bool:
+    words = [_plain(value) for value in row.values.values() if isinstance(value, str)]
+    return len(words) == 1 and words[0] in _SUMS
+
+
 def _value(cell: str, field: str, heading: str) -> int | str:
     if _FORMULA_ERROR.fullmatch(cell):
         raise Refused("Roster", f"{heading} holds the formula error {cell}")
@@ -207,13 +216,16 @@ def _value(cell: str, field: str, heading: str) -> int | str:
     if isinstance(kind, Typed):
         return kind.tidy(cell, heading)
     assert isinstance(kind, Between)
+    if re.fullmatch(r"\d{1,3}[.,]\d{3}", cell):  # 3.000 is three thousand in some countries
+        raise Refused("Roster", f'{heading} "{cell}" could be two numbers; write digits only')
     if (number := _number(cell)) is None:
-        doubt = re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}", cell)
-        why = "could be two numbers; write digits only" if doubt else "is not a whole number"
-        raise Refused("Roster", f'{heading} "{cell[:40]}" {why}')
+        raise Refused("Roster", f'{heading} "{cell[:40]}" is not a whole number')
     return in_range(number, heading, kind)
 
 
 def _number(cell: str) -> int | None:
-    """`3.0` and `3,00` are 3, but `3.000` is three thousand in some countries."""
-    return whole_number(re.sub(r"^'|[.,](0{0,2}|0{4,})$", "", cell.strip()))
+    plain = cell.strip().removeprefix("'").replace("−", "-").replace(",", ".")
+    if not re.fullmatch(r"[+-]?\d{1,20}(\.\d{0,20})?([eE][+-]?\d{1,2})?", plain):
+        return None
+    number = Decimal(plain)
+    return int(number) if number == int(number) else None

@@ -1,7 +1,7 @@
 """A program that turns a workbook on standard input into JSON: each sheet's rows of text.
 
 It is a process of its own because the reader allocates a sheet's whole rectangle. Two cells in
-opposite corners of a tiny file would otherwise abort inkledger, or take all the machine's memory.
+opposite corners of a tiny file would otherwise take hundreds of megabytes, or abort inkledger.
 """
 
 import io

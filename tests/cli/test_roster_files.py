@@ -1,0 +1,215 @@
+"""Rosters as spreadsheets and editors save them."""
+
+import csv
+import io
+import sys
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inkledger import BadUsage, Refused
+from inkledger_cli.roster.reading import read_roster
+
+PLAIN = "Name,Might,Willpower\nZoë,3,2\nSeñor Fuse,1,4\n"
+ROWS = [["Name", "Might", "Willpower"], ["Zoë", 3, 2], ["Señor Fuse", 1, 4]]
+TOONS = [dict(zip(("name", "might", "willpower"), row, strict=True)) for row in ROWS[1:]]
+
+
+def read(data, **options):
+    return read_roster(data.encode() if isinstance(data, str) else data, "cast", **options)
+
+
+def toons(data, **options):
+    rows = read(data, **options).rows
+    assert not [fault for row in rows for fault in row.faults]
+    return [row.values for row in rows]
+
+
+def refusal(data, **options):
+    with pytest.raises(Refused) as caught:
+        read(data, **options)
+    return f"{caught.value} {caught.value.hint}"
+
+
+def xlsx(hidden=(), **sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def zipped(members):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def ods(rows, repeated=1):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    opening = f'<table:table-row table:number-rows-repeated="{repeated}">'
+    body = "".join(f"{opening}{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="Cast">{body}</table:table>',
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace(",", "\t"),
+        PLAIN.replace(",", " , "),
+        "sep=;\n" + PLAIN.replace(",", ";"),
+        '"Friday" night, the cast\nName: to be decided\n\n' + PLAIN,
+        PLAIN.replace("\n", "\n,,\n\n"),
+        PLAIN.replace("Name,Might,Willpower", " CHARACTER ,might*,Will-Power (1-5)"),
+        PLAIN.replace("3,2", "3.0,2.00E+00"),
+        PLAIN.replace(",", ";").replace("3;2", "3,0;２"),
+        PLAIN.replace("2\n", "2\nName,Might,Willpower\n# late arrivals\n"),
+        PLAIN + "Total,4,6\nAverage,2,3\n",
+        ",Willpower,Toon,Might\n,2,Zoë,3\n,4,Señor Fuse,1",
+    ],
+)
+def test_the_layout_of_a_text_file_does_not_matter(text):
+    assert toons(text) == TOONS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Zoë", "Señor", "Åsa", "João", "O’Hara", "½ Pint™", "Groß"])
+def test_a_short_file_keeps_its_accents(name, encoding):
+    data = f"Name\tMight\tWillpower\r\n{name}\t3\t2\r\n".encode(encoding)
+    assert toons(data)[0]["name"] == name
+
+
+def test_another_code_page_is_named_and_the_default_is_never_silent():
+    data = "Name,Might,Willpower\nЖора,1,1".encode("cp1251")
+    assert "--encoding" in read(data).remarks[0]
+    assert toons(data, encoding="Windows-1251")[0]["name"] == "Жора"
+    assert toons(PLAIN.encode("mac-roman"), encoding="macroman") == TOONS
+    assert toons(PLAIN.encode("utf-16-le"), encoding="utf-16le") == TOONS
+    with pytest.raises(BadUsage):
+        read(data, encoding="klingon")
+
+
+def test_name_beside_character_is_the_player():
+    roster = read("Name,Character,Might,Willpower\nAna,Zoë,3,2")
+    assert roster.rows[0].values == TOONS[0] | {"player": "Ana"}
+    assert '"Name" as the player' in roster.remarks[0]
+    roster = read("Name,Toon,Player,Might,Willpower\nx,Zoë,Ana,3,2")
+    assert (roster.rows[0].values, roster.ignored) == (TOONS[0] | {"player": "Ana"}, ["Name"])
+
+
+def test_ignored_columns_are_named_even_without_a_heading():
+    assert read("Name,Snack,,Might,Willpower,\nZoë,pie,x,3,2,").ignored == ["Snack", "column 3"]
+
+
+def test_toons_with_names_like_comments_and_totals_are_kept():
+    text = "Name,Might,Willpower,Player\n#1 Fan,0,0,\nTotal,1,1,Ana"
+    assert [toon["name"] for toon in toons(text)] == ["#1 Fan", "Total"]
+
+
+@pytest.mark.parametrize("number", ["3.000", "1,500"])
+def test_a_number_that_could_be_two_is_not_guessed(number):
+    (row,) = read(f"Name;Might;Willpower;XP\nZoë;3;2;{number}").rows
+    assert "could be two numbers" in row.faults[0]
+
+
+def test_a_workbooks_roster_is_found_on_any_sheet_with_its_own_row_numbers():
+    data = xlsx(Notes=[["Name", "Snack"]], Cast=[[], ["The cast"], *([None, *r] for r in ROWS)])
+    assert toons(data) == TOONS
+    assert [row.number for row in read(data).rows] == [4, 5]
+
+
+def test_an_open_document_sheet_is_read():
+    assert toons(ods(ROWS)) == TOONS
+
+
+def test_two_sheets_with_rosters_need_a_choice_unless_one_is_hidden():
+    sheets = {"Villains": [ROWS[0], ["Grimsby", 1, 1]], "Toons": ROWS}
+    assert '"Villains" and "Toons". Choose one with --sheet' in refusal(xlsx(**sheets))
+    assert toons(xlsx(**sheets), sheet="toons") == TOONS
+    assert toons(xlsx(hidden=["Villains"], **sheets)) == TOONS
+
+
+def test_a_workbooks_formula_error_is_not_read_as_empty():
+    (row,) = read(xlsx(Cast=[[*ROWS[0], "XP"], [1930, 3.0, 2, "#DIV/0!"]])).rows
+    assert row.values["name"] == "1930"
+    assert "XP holds the formula error #DIV/0!" in row.faults[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "no header row"),
+        (b"Zo\xc3\xab,3,2", "no header row"),
+        (b"Name,Might\nZed,3", "row 1 of cast lacks Willpower"),
+        (b"Name,Might,Willpower\n\n", "no toons"),
+        (b"Name,Might,Willpower,Armor,Armour\nZed,1,1,1,2", "mean the same thing"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a workbook, nor text"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
+    ],
+)
+def test_a_file_that_is_no_roster_is_told_why(data, words):
+    assert words in refusal(data)
+
+
+def test_too_many_rows_are_refused_and_never_cut_off():
+    assert len(read(PLAIN + "Zed,1,1\n" * 998).rows) == 1000
+    assert "over 1,000 rows" in refusal(PLAIN + "Zed,1,1\n" * 999)
+    assert "over 1,000 rows" in refusal(PLAIN + "# filler\n" * 2000 + "Zed,1,1")
+    assert "over 1,000 rows" in refusal(xlsx(Cast=ROWS + ROWS[1:] * 600))
+
+
+def test_a_zip_bomb_is_refused_unopened():
+    assert "unpacks to over 50 MB" in refusal(zipped({"xl/workbook.xml": bytes(51_000_000)}))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the memory limit")
+def test_a_tiny_file_with_a_vast_sheet_is_refused():
+    assert "too vast" in refusal(ods([["x"] * 30], repeated=1_000_000))
+
+
+_PIECES = st.sampled_from([*',;\t"\n\r#-.0359 \0ë', "Name", "Toon", "Might", "Willpower", "e9"])
+_SOUP = st.lists(_PIECES, max_size=30).map("".join)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(["", "Name,Might,Willpower\n"]), st.binary() | _SOUP.map(str.encode))
+def test_any_bytes_give_a_roster_or_a_clear_refusal(header, rest):
+    try:
+        roster = read(header.encode() + rest)
+    except Refused as error:
+        assert "cast" in error.message and error.hint
+    else:
+        assert roster.rows
+        assert all(row.faults or row.command().name for row in roster.rows)
+
+
+_NAMES = st.text(st.sampled_from([*"abZë猫,;|\"'<>=#"]), max_size=8).map("Z{}".format)
+
+
+@given(
+    st.lists(st.tuples(_NAMES, st.integers(0, 99), st.integers(0, 99)), min_size=1, max_size=5),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_what_a_spreadsheet_writes_is_read_back(rows, separator, quoting, encoding):
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator, quoting=quoting).writerows([ROWS[0], *rows])
+    assert [tuple(toon.values()) for toon in toons(saved.getvalue().encode(encoding))] == rows
