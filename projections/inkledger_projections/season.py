@@ -200,10 +200,10 @@ def standings(s: State) -> tuple[Standing, ...]:
 def moved_pairs(bonds: Sequence[BondArc]) -> list[tuple[BondArc, ...]]:
     """Each Bond that moved, with the one that answers it. The pair that moved most comes first."""
     pairs: dict[frozenset[str], list[BondArc]] = {}
-    for arc in sorted(bonds, key=_travel, reverse=True):
+    for arc in sorted(bonds, key=travel, reverse=True):
         pairs.setdefault(frozenset((arc.who, arc.other)), []).append(arc)
     return [tuple(arcs) for arcs in pairs.values() if arcs[0].steps]
 
 
-def _travel(arc: BondArc) -> tuple[int, int]:
+def travel(arc: BondArc) -> tuple[int, int]:
     return abs(arc.end - arc.start), len(arc.steps)

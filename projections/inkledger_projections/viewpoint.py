@@ -12,12 +12,15 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from inkledger import Entry, History, Moment
+from inkledger import Campaign, Entry, History, Moment
 from inkledger.decider import Cautioned, Event, LimitOverruled
+from inkledger.entries import Position
+from inkledger.fields import whole_number
 from inkledger.lifetimes import ROWS, State
 from inkledger.names import fold
 from inkledger.readings import public_bond
 from inkledger.records import Sheet, Words, pair, unpair
+from inkledger.rules import chases
 from inkledger.rules.journal import Note
 from inkledger.rules.scenes import Cut
 from inkledger.rules.seasons import BondLockedIn
@@ -27,10 +30,15 @@ from inkledger.rules.shtick import WantProgressed, WantResolved
 _WITHHELD = (
     "entry", "secret", "dice", "house_rule", "skill_aliases", "public_bond", "bond_frozen",
     "bond_shifted", "bond_shifts", "want_resolved", "concealing", "driver", "fooled_by",
+    "last_chase",
 )  # fmt: skip
 # A change in one of these alters what is hidden in the others.
 _DECIDING = ("names", "public_names", "public_bond", "bits", "counters", "concealing", "chase")
 _CHASE = ("chase", "lead", "chase_round", "traps", "sprung", "approach")
+_IN_A_CHASE = (
+    chases.ApproachDeclared, chases.MovementRolled, chases.TrapSet, chases.TrapTested,
+    chases.LeadShifted, chases.ChaseEnded,
+)  # fmt: skip
 _FIELDS, _BLANK = list(ROWS), State()
 
 
@@ -41,10 +49,15 @@ class Viewpoint:
 
     def __init__(self, history: History, latest: State | None = None) -> None:
         self.history = history
+        self.latest = latest
 
     @property
     def state(self) -> State:
         return self.history.state
+
+    def until(self, stop: Position) -> "Viewpoint":
+        """The same eyes on less of the history. What is secret now stays so."""
+        return type(self)(self.history.until(stop), self.latest or self.history.state)
 
     def during(self, season: int, session: int | None = None) -> Iterator[Moment]:
         return self.seen(self.history.during(season, session))
@@ -66,7 +79,7 @@ class PlayersViewpoint(Viewpoint):
     gm = False
 
     def __init__(self, history: History, latest: State | None = None) -> None:
-        super().__init__(history)
+        super().__init__(history, latest)
         # A note may name an NPC before the entry that adds them.
         self._secret_names = _secret_names(latest or history.state)
         self._last: tuple[State, State] | None = None
@@ -110,6 +123,8 @@ class PlayersViewpoint(Viewpoint):
         before, after = moment.before, moment.after
         if any(who in after.names and who not in after.public_names for who in event.cast()):
             return True
+        if isinstance(event, _IN_A_CHASE):
+            return _chase_is_hidden(before)
         if isinstance(event, WantProgressed | WantResolved):
             want = before.want.get(event.who, Words())
             if want.text != want.public or self._tells(want.text, before):
@@ -123,6 +138,8 @@ class PlayersViewpoint(Viewpoint):
             before, getattr(event, "who", ""), name
         ):
             return True
+        if not (self._secret_names or before.names != before.public_names):
+            return False
         # Public names where there are any, so that a secret rename hides none of a toon's play.
         text = event.tell({**after.names, **after.public_names})
         return self._tells(text, after) or self._tells(text, before)
@@ -141,12 +158,7 @@ class PlayersViewpoint(Viewpoint):
 
     def _public_field(self, s: State, field: str) -> Any:
         value, hidden = getattr(s, field), s.names.keys() - s.public_names.keys()
-        chase = s.chase
-        if field in _WITHHELD or (
-            field in _CHASE
-            and chase
-            and hidden & {chase.quarry, *chase.pursuers, *chase.passengers}
-        ):
+        if field in _WITHHELD or (field in _CHASE and _chase_is_hidden(s)):
             return getattr(_BLANK, field)
         if field == "names":
             return s.public_names
@@ -185,6 +197,19 @@ def viewpoint(history: History, *, gm: bool, latest: State | None = None) -> Vie
     return (Viewpoint if gm else PlayersViewpoint)(history, latest)
 
 
+def viewpoint_at(campaign: Campaign, at: str | int | None = None, *, gm: bool) -> Viewpoint:
+    """For the players, even an entry number cuts the history as corrected since, not as known then.
+
+    Otherwise an entry that was made secret afterwards would show.
+    """
+    if gm or at is None:
+        return viewpoint(campaign.history(at), gm=gm)
+    now = PlayersViewpoint(campaign.history())
+    if (number := whole_number(str(at))) is not None:
+        return now.until(now.history.stored(number).position)
+    return PlayersViewpoint(campaign.history(at), now.history.state)
+
+
 def _secret_names(s: State) -> frozenset[str]:
     return frozenset(name for who, name in s.names.items() if s.public_names.get(who) != name)
 
@@ -202,6 +227,11 @@ def _patterns(
         return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, texts)) or '(?!)'})(?!\w)")
 
     return any_of(map(fold, secret)), any_of(telling)
+
+
+def _chase_is_hidden(s: State) -> bool:
+    runners = (s.chase.quarry, *s.chase.pursuers, *s.chase.passengers) if s.chase else ()
+    return any(who not in s.public_names for who in runners)
 
 
 def _is_secret_thing(s: State, who: str, name: str) -> bool:

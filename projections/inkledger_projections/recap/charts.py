@@ -29,9 +29,12 @@ _DASHES = "5 6"
 
 
 def bond_arcs(view: SeasonView) -> Markup:
+    return arcs_over(view.bonds, max((short.session for short in view.shorts), default=1))
+
+
+def arcs_over(bonds: Sequence[BondArc], sessions: int) -> Markup:
     """One small chart for each of the pairs whose Bonds moved most."""
-    sessions = max((short.session for short in view.shorts), default=1)
-    charts = [bond_arc(arcs, sessions) for arcs in moved_pairs(view.bonds)[:MOST_ARCS]]
+    charts = [bond_arc(arcs, sessions) for arcs in moved_pairs(bonds)[:MOST_ARCS]]
     return shape("div", *charts, kind="multiples") if charts else Markup()
 
 
@@ -193,9 +196,9 @@ def chase_track(leads: Sequence[int], first_round: int = 0) -> Markup:
         x, is_end = at(lead, 0)[0], lead in (CAUGHT, ESCAPED)
         rail = [at(lead, -0.6), at(lead, len(leads) - 0.4)]
         shapes.append(line(rail, 3 if is_end else 1, kind=None if is_end else "grid"))
-        look = {"font_size": 10.5, "font_weight": "bold" if is_end else None}
+        weight = "bold" if is_end else None
         for index, word in enumerate(reversed(position.split())):
-            shapes.append(label((x, 23 - 12 * index), word, font_stretch="condensed", **look))
+            shapes.append(label((x, 23 - 12 * index), word, font_size=10, font_weight=weight))
     points = [at(lead, row) for row, lead in enumerate(leads)]
     shapes.append(line(points, 3, kind="cold"))
     for number, point in enumerate(points, first_round):

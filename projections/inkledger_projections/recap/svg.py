@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+from inkledger_projections.recap.words import visible
+
 Point = tuple[float, float]
 INK = "currentColor"
 
@@ -15,7 +17,8 @@ def shape(name: str, *children: str, **attributes: object) -> Markup:
         for key, value in attributes.items()
         if value is not None
     )
-    return Markup(f"<{name}{written}>{Markup().join(children)}</{name}>")
+    inside = Markup().join(c if isinstance(c, Markup) else visible(c) for c in children)
+    return Markup(f"<{name}{written}>{inside}</{name}>")
 
 
 def chart(kind: str, size: Point, says: str, shapes: Iterable[Markup]) -> Markup:

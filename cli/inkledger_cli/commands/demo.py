@@ -1,0 +1,121 @@
+"""A first run: a sample campaign, played, corrected and told."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+
+from msgspec import Struct
+
+from inkledger import Campaign, Receipt, StorageError, Undo
+from inkledger.campaign import discover
+from inkledger.rules.founding import Init
+from inkledger.storage import without_passwords
+from inkledger_cli.desk import Desk
+from inkledger_cli.files import write_text
+from inkledger_cli.params import leaf
+from inkledger_cli.text.layout import Heading, columns, wrapped
+from inkledger_cli.text.receipts import receipt_lines
+
+TITLE, LOCATION, STEM = "Wobbly Reel Pictures", "demo.inkledger", "demo-season-1"
+_MISTAKE = "typed by mistake"  # the note on the script's line that is then undone
+
+
+class Tour(Struct, frozen=True):
+    campaign: str
+    highlights: list[str]
+    mistake: str
+    undo: Receipt
+    recaps: list[str]
+    try_next: dict[str, str]
+
+
+class _Backstage(Desk):
+    """A desk for a campaign that does not exist yet. Its receipts go unread."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__()
+        self._campaign, self.held = campaign, []
+
+
+@leaf("demo", scriptable=False)
+def demo(desk: Desk, as_json: bool) -> None:
+    """Play a sample season, undo a mistake, and write the recap.
+
+    It makes demo.inkledger here, or the campaign that -c names. Nothing is overwritten.
+    """
+    from importlib.resources import files
+
+    from inkledger_cli.commands.scripts import play
+    from inkledger_projections.recap import SUFFIXES, render, tell
+    from inkledger_projections.recap.story import Passage
+    from inkledger_projections.viewpoint import viewpoint_at
+
+    location = desk.chosen or LOCATION
+    if os.path.lexists(location):
+        hint = "Carry on with `status`, or start afresh with `-c another.inkledger demo`."
+        raise StorageError(f"{location} exists already, and is left as it is.", hint)
+    with Campaign.founding(location) as campaign:
+        campaign.execute(Init(TITLE))
+        script = files("inkledger_cli.commands").joinpath("demo.txt").read_text("utf-8")
+        play(_Backstage(campaign), script, "demo.txt")
+    with Campaign.open(location) as campaign:
+        mistake = next(m for m in campaign.history().moments() if m.entry.note == _MISTAKE)
+        undo = campaign.execute(Undo(mistake.entry.number))
+        story = tell(viewpoint_at(campaign, gm=False), "season", 1)
+    stem = _unused_stem()
+    for format in ("md", "html"):
+        write_text(stem + SUFFIXES[format], render(story, format))
+    blocks = (block for chapter in story.chapters for block in chapter.blocks)
+    tour = Tour(
+        without_passwords(location),
+        [block.text for block in blocks if isinstance(block, Passage) and block.tone == "star"],
+        f"{mistake.entry.number}  {mistake.sentence}",
+        undo,
+        [f"{stem}.md", f"{stem}.html"],
+        _suggestions(location, desk.named),
+    )
+    desk.show(tour, as_json, _lines, paged=False)
+
+
+def _unused_stem() -> str:
+    stems = (STEM if n == 1 else f"{STEM}-take-{n}" for n in count(1))
+    return next(s for s in stems if not any(os.path.lexists(s + end) for end in (".md", ".html")))
+
+
+def _suggestions(location: str, named: str | None) -> dict[str, str]:
+    import shlex
+
+    program = f"inkledger -c {shlex.quote(without_passwords(location))}"
+    with suppress(StorageError):  # the folder holds other campaigns too
+        if not named and discover() == location:
+            program = "inkledger"
+    ideas = {
+        "status": "the table at a glance",
+        'gag spend Ferris --note "a stepladder"': "play on",
+        "undo": "take that back",
+        "why Duchess bond Otto": "how a Bond got where it is",
+        "recap previously": "to read aloud",
+        "recap season 1 --gm": "with the secrets left in",
+        "serve": "the GM's screen",
+    }
+    return {f"{program} {command}": why for command, why in ideas.items()}
+
+
+def _lines(tour: Tour) -> Iterator[str]:
+    yield Heading(f"{TITLE} has played a season, kept in {tour.campaign}")
+    for highlight in tour.highlights:
+        yield from wrapped(highlight, "  ★ ")
+    yield ""
+    yield Heading("Season 2 is under way, and the GM has slipped")
+    yield f"  {tour.mistake}"
+    yield f"  $ inkledger undo {tour.mistake.split()[0]}"
+    yield from (f"  {line}" for line in receipt_lines(tour.undo))
+    yield ""
+    yield Heading("The players' recap of Season 1")
+    yield f"  {tour.recaps[1]} (open it in a browser) and {tour.recaps[0]}"
+    yield ""
+    yield Heading("Try next")
+    yield from (f"  {line}" for line in columns(("", ""), tour.try_next.items()))
+    yield ""
+    yield 'For your own campaign, in a folder of its own: inkledger init "Your Title"'

@@ -1,0 +1,131 @@
+"""Recaps, to send to the players or to read aloud."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from inkledger import BadUsage, StorageError
+from inkledger.records import counted
+from inkledger_cli.desk import Desk
+from inkledger_cli.files import write_text
+from inkledger_cli.params import at_option, leaf
+from inkledger_cli.scopes import season_option, which_argument, which_season, which_session
+from inkledger_projections.viewpoint import viewpoint_at
+
+if TYPE_CHECKING:
+    from inkledger_projections.recap import Format, Scope
+
+_BY_SUFFIX: "dict[str, Format]" = {".html": "html", ".htm": "html"}
+_SPOILERS = " It holds secrets."
+
+format_option = click.option(
+    "--format",
+    type=click.Choice(["md", "html", "discord"], case_sensitive=False),
+    help="Default: md, or html for a FILE that ends in .html.",
+)
+gm_option = click.option("--gm", is_flag=True, help="Include secrets. Not for the players.")
+output_option = click.option(
+    "-o", "--output", metavar="FILE", type=click.Path(readable=False), help="Write it to a file."
+)
+
+
+def recap_options(command: Callable[..., None]) -> Callable[..., None]:
+    return which_argument(format_option(gm_option(output_option(at_option(command)))))
+
+
+@leaf("recap session 3 --format discord")
+@recap_options
+@season_option
+def session(desk: Desk, /, **options: Any) -> None:
+    """Tell one short, scene by scene: the latest, or N, or a place such as s2e3."""
+    _deliver(desk, "session", **options)
+
+
+@leaf("recap season 1 -o season-1.html")
+@recap_options
+def season(desk: Desk, /, **options: Any) -> None:
+    """Tell a season: its shorts, Bonds, Wants, Favor and Finale."""
+    _deliver(desk, "season", **options)
+
+
+@leaf("recap studio")
+@recap_options
+def studio(desk: Desk, /, **options: Any) -> None:
+    """Tell the whole campaign, or as far as the end of Season N."""
+    _deliver(desk, "studio", **options)
+
+
+@leaf("recap previously")
+@recap_options
+@season_option
+def previously(desk: Desk, /, **options: Any) -> None:
+    """A "previously on" to read aloud: the last short that is over, or N."""
+    _deliver(desk, "previously", **options)
+
+
+def _deliver(
+    desk: Desk,
+    scope: "Scope",
+    which: str | None,
+    format: "Format | None",
+    gm: bool,
+    output: str | None,
+    at: str | None,
+    as_json: bool,
+    season: int | None = None,
+) -> None:
+    from inkledger_projections.recap import render, tell
+
+    seen, session = viewpoint_at(desk.campaign, at, gm=gm), None
+    if which is not None and scope in ("season", "studio"):
+        season = which_season(seen, which)
+    elif which is not None:
+        season, session = which_session(seen, which, season)
+    story = tell(seen, scope, season, session)
+    format = format or _BY_SUFFIX.get(os.path.splitext(output or "")[1].lower(), "md")
+    if output is not None and output != "-":
+        write_text(output, render(story, format))
+        written = {"file": output, "format": format, "gm": gm, "head": story.head}
+        desk.show(written, as_json, lambda _: [f"Wrote {output}.{_SPOILERS * gm}"])
+    elif not as_json:
+        desk.write(render(story, format))
+    elif format == "discord":
+        from inkledger_projections.recap.discord import messages
+
+        desk.say_json(messages(story))
+    else:
+        desk.say_json(story)
+
+
+@leaf("recap folder recaps", scriptable=False)
+@click.argument("directory", metavar="DIR", type=click.Path(readable=False))
+@format_option
+@gm_option
+@at_option
+def folder(
+    desk: Desk, directory: str, format: "Format | None", gm: bool, at: str | None, as_json: bool
+) -> None:
+    """Write every session's and season's recap, and the Studio's, into a folder.
+
+    Files of the same names are replaced, and nothing else there is touched. The GM's copies end
+    in -gm, so that they never take the place of the players'.
+    """
+    from inkledger_projections.recap import SUFFIXES, render
+    from inkledger_projections.recap.folder import every_story
+
+    if not directory:
+        raise BadUsage("The folder's name is empty.", "Type one, or . for this folder.")
+    seen, format = viewpoint_at(desk.campaign, at, gm=gm), format or "md"
+    try:
+        os.makedirs(directory, exist_ok=True)
+    except OSError as error:
+        cause = f"{directory} cannot be made a folder: {error.strerror}."
+        raise StorageError(cause, "Choose another name.") from None
+    files = []
+    for stem, story in every_story(seen):
+        files.append(os.path.join(directory, stem + "-gm" * gm + SUFFIXES[format]))
+        write_text(files[-1], render(story, format))
+    done = f"Wrote {counted(len(files), 'recap')} in {directory}.{_SPOILERS * gm}"
+    desk.show({"files": files, "format": format, "gm": gm}, as_json, lambda _: [done])
