@@ -1,5 +1,6 @@
 """The history as tables, going out; and a roster, coming in."""
 
+import inspect
 import os
 import sys
 import textwrap
@@ -141,18 +142,13 @@ def query(
     _caution(desk)
 
 
-query.help = "\n\n".join(
-    [
-        "\n".join(line.strip() for line in (query.help or "").strip().splitlines()),
-        *(
-            f"\b\n{name}: {layout.about}\n"
-            + textwrap.fill(
-                ", ".join(layout.header), 76, initial_indent="  ", subsequent_indent="  "
-            )
-            for name, layout in TABLES.items()
-        ),
-    ]
-)
+def _tables_help() -> Iterator[str]:
+    for name, layout in TABLES.items():
+        names = textwrap.indent(textwrap.fill(", ".join(layout.header), 74), "  ")
+        yield f"\b\n{name}: {layout.about}\n{names}"  # click leaves a \b paragraph unwrapped
+
+
+query.help = "\n\n".join([inspect.cleandoc(query.help or ""), *_tables_help()])
 
 
 def _aligned(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
@@ -166,8 +162,12 @@ def _aligned(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterato
 @leaf("import roster cast.csv --dry-run", scriptable=False)
 @click.argument("file", type=_PATH)
 @click.option("--sheet", metavar="NAME", help="Which sheet, if a workbook has several rosters.")
-@click.option("--stat", metavar="COLUMN", multiple=True, help="A characteristic's. Repeatable.")
-@click.option("--encoding", metavar="NAME", help="If not Unicode or Windows-1252; say, cp1251.")
+@click.option(
+    "--stat", metavar="COLUMN", multiple=True, help="Read it as a characteristic. Repeatable."
+)
+@click.option(
+    "--encoding", metavar="NAME", help="Such as cp1251. Default: Unicode or Windows-1252."
+)
 @click.option("--note", metavar="TEXT", help="Words to keep with each new toon's entry.")
 @click.option("--star", is_flag=True, help="Make each entry a highlight of the recap.")
 @click.option("--secret", is_flag=True, help="Keep the new toons from the players.")
