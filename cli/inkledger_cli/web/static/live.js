@@ -1,0 +1,92 @@
+// Keeps a page in step with the ledger. The players' view loads only this.
+
+const POLL_MS = 150;
+const RETRY_MS = 1000;
+const UNREACHED = "This page has lost touch with inkledger, and may be out of date.";
+
+export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+// Changes only what differs, so that focus, scrolling and half-typed words all survive.
+export function morph(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  if (old.hasAttribute("data-keep") || old.isEqualNode(fresh)) return;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  const kind = (node) => `${node.nodeName} ${node.id ?? ""}`;
+  const spare = new Map();
+  for (const node of old.childNodes) {
+    if (!spare.has(kind(node))) spare.set(kind(node), []);
+    spare.get(kind(node)).push(node);
+  }
+  const pairs = [...fresh.childNodes].map((node) => [spare.get(kind(node))?.shift(), node]);
+  for (const node of [...spare.values()].flat()) node.remove();
+  let next = old.firstChild;
+  for (const [kept, node] of pairs) {
+    if (kept) morph(kept, node);
+    if (kept && kept === next) next = next.nextSibling;
+    else old.insertBefore(kept ?? node, next);
+  }
+}
+
+// Runs one job at a time. However often it is asked meanwhile, it then runs once more.
+export function coalesced(job) {
+  let running = null;
+  let again = false;
+  return () => {
+    again = true;
+    running ??= (async () => {
+      try {
+        while (again) {
+          again = false;
+          await job();
+        }
+      } catch {
+        trouble(UNREACHED);
+      } finally {
+        running = null;
+      }
+    })();
+    return running;
+  };
+}
+
+function trouble(text) {
+  const banner = document.getElementById("trouble");
+  if (banner.textContent !== text) banner.textContent = text;
+}
+
+export const refresh = coalesced(async () => {
+  const address = location.href;
+  const page = parse(await (await fetch(address)).text());
+  const live = page.getElementById("live");
+  if (!live || address !== location.href) return;
+  document.title = page.title;
+  morph(document.getElementById("live"), live);
+  document.dispatchEvent(new Event("refreshed"));
+});
+
+async function poll() {
+  let wait = POLL_MS;
+  try {
+    if (!document.hidden) {
+      const reply = await fetch("stamp");
+      const text = await reply.text();
+      trouble(reply.ok ? "" : text);
+      if (!reply.ok) wait = RETRY_MS;
+      else if (text !== document.getElementById("live").dataset.stamp) await refresh();
+    }
+  } catch {
+    trouble(UNREACHED);
+    wait = RETRY_MS;
+  }
+  setTimeout(poll, wait);
+}
+
+poll();
