@@ -2,25 +2,38 @@
 
 import os
 import re
-from contextlib import closing, suppress
+import sqlite3
+from contextlib import ExitStack, closing, suppress
+from itertools import count
 
-from inkledger.errors import LedgerError, Refused, StorageError
-from inkledger.storage import Location, is_url, open_store
-from inkledger.storage.file import FileStore, aside
+from inkledger.errors import Damaged, LedgerError, Refused, StorageError
+from inkledger.storage import Location, file, is_url, open_store
+from inkledger.storage.file import FileStore
 from inkledger.storage.store import Head, Store
+from inkledger.transfer import export_lines, import_lines
+from inkledger.verification import check_chain
 
 KEPT = 3
 
 
 def backup(store: Store, to: Location) -> Head:
-    """Copy the campaign to a new file or database URL, with the same head hash."""
-    if isinstance(store, FileStore) and not is_url(to):
-        store.copy_to(os.fspath(to))
-        with closing(open_store(to)) as copy:
-            return copy.head()
-    from inkledger.transfer import export_lines, import_lines
-
-    return import_lines(export_lines(store, store.head().number), to)
+    """Copy a sound campaign to a new file or database URL, with the same head hash."""
+    if not isinstance(store, FileStore) or is_url(to):
+        return import_lines(export_lines(store, store.head().number), to)
+    path = os.fspath(to)
+    with file.aside(path) as draft:
+        try:
+            with closing(sqlite3.connect(file.uri(draft, "mode=rwc"), uri=True)) as pages:
+                with suppress(OSError):  # as private as the original, where modes exist
+                    os.chmod(draft, os.stat(store.path).st_mode & 0o666 | 0o600)
+                with store.reading():
+                    store.connection.backup(pages)
+        except sqlite3.Error as error:
+            raise file.explain(error, path, path) from None
+        with closing(FileStore(draft, store.label)) as copy:
+            head = copy.head()
+            check_chain(copy, head.number)  # or damaged copies would push out the sound ones
+    return head
 
 
 def rotating_backups(path: str) -> list[tuple[int, str]]:
@@ -35,41 +48,54 @@ def rotate(store: Store) -> list[str]:
     if not isinstance(store, FileStore):
         return []
     try:
-        older = rotating_backups(store.path)
-        # A rival writer's backup may take the name first; it holds this entry too.
-        with suppress(Refused):
-            store.copy_to(f"{store.path}.backup-{older[-1][0] + 1 if older else 1}")
+        for serial in count(max(rotating_backups(store.path), default=(0, ""))[0] + 1):
+            with suppress(Refused):  # a rival writer's backup took that name
+                backup(store, f"{store.path}.backup-{serial}")
+                break
         for _, path in rotating_backups(store.path)[:-KEPT]:
             with suppress(FileNotFoundError):
                 os.unlink(path)
     except (LedgerError, OSError) as error:
-        return [f"The entry is safe, but the automatic backup failed. {error}"]
+        return [f"The entry is written, but the automatic backup failed. {error}"]
     return []
 
 
 def restore(source: Location, to: Location) -> tuple[Head, str | None]:
     """Put a sound backup in a campaign's place. Returns its head, and where the old file went."""
-    from inkledger.verification import verify
-
     with closing(open_store(source)) as store:
-        if (verdict := verify(store)).first_bad_entry:
-            raise StorageError(f"{store.label} is damaged itself. {verdict.faults[0]}")
-        if is_url(to) or not os.path.lexists(to):
-            return backup(store, to), None
-        path = os.path.realpath(to)
-        if not os.path.isfile(path) or (store.path and os.path.samefile(store.path, path)):
-            raise Refused("Restore", f"{to} is the backup itself, or no file", "Check -c.")
-        serial = 1
-        while os.path.lexists(kept := f"{path}.before-restore-{serial}"):
-            serial += 1
-        with aside(kept + ".new") as draft:
-            head = backup(store, draft)
-    try:
-        os.rename(path, kept)
-        with suppress(FileNotFoundError):  # a journal belongs to the file that it can roll back
-            os.rename(path + "-journal", kept + "-journal")
-        os.rename(kept + ".new", path)
-    except OSError as error:
-        hint = f"The restored copy is at {kept}.new."
-        raise StorageError(f"{path} cannot be replaced: {error.strerror}.", hint) from None
-    return head, kept
+        try:
+            if is_url(to):
+                return backup(store, to), None
+            path = os.path.realpath(to)
+            if os.path.exists(path) and (path == store.path or not os.path.isfile(path)):
+                what = "the backup itself" if path == store.path else "a folder or a device"
+                raise Refused("Restore", f"{to} is {what}", "Name the campaign with -c.")
+            with file.draft_beside(path) as draft:
+                head = backup(store, draft)
+                return head, _replace(path, draft)
+        except Damaged as damage:
+            cause = f"{store.label} is damaged itself. {damage}"
+            raise StorageError(cause, "Try an older backup, or `salvage`.") from None
+
+
+def _replace(path: str, draft: str) -> str | None:
+    suffixes = ("", *file.SIDECARS)  # a journal belongs to the file that it can roll back
+    names = (f"{path}.before-restore-{serial}" for serial in count(1))
+    kept = next(name for name in names if not any(os.path.lexists(name + s) for s in suffixes))
+    with ExitStack() as held:
+        try:
+            if os.name != "nt":  # which renames no open file, to the same effect
+                held.enter_context(held.enter_context(closing(open_store(path))).writing())
+        except file.Locked:
+            raise
+        except StorageError:  # missing or damaged, so there is no writer to wait for
+            pass
+        try:
+            for suffix in suffixes:
+                with suppress(FileNotFoundError):
+                    os.rename(path + suffix, kept + suffix)
+        except OSError as error:
+            cause = f"{path} cannot be moved aside: {error.strerror}."
+            raise StorageError(cause, "Restore under another name, with -c.") from None
+        file.publish(draft, path)
+    return kept if os.path.exists(kept) else None

@@ -7,111 +7,165 @@ without it is struck, where `redo` can reach it once the gap has been amended.
 import mmap
 import os
 import re
+import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import sha256
+from itertools import chain, product
+from json import JSONDecoder
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from inkledger.decider import evolve
-from inkledger.entries import Correction, Entry, Undo
-from inkledger.errors import Damaged, NewerRelease, StorageError
+from inkledger.decider import decide, evolve
+from inkledger.entries import Amend, Correction, Entry, Redo, Undo
+from inkledger.errors import Damaged, NewerRelease, Refused, StorageError
 from inkledger.history import MISFITS, History
 from inkledger.lifetimes import State
+from inkledger.records import ENSEMBLE, STUDIO
 from inkledger.rules.founding import FORMAT, CampaignFounded, Init
 from inkledger.rules.journal import Note, Noted
 from inkledger.storage import Location, new_store
-from inkledger.storage.file import readable_rows
+from inkledger.storage.file import uri
 from inkledger.storage.seals import BODY, HASH, unseal
 from inkledger.storage.store import Head, Store
 from inkledger.tracks import within_bounds
 from inkledger.verification import rebuild_snapshots
 
-_START = re.compile(rb'\{"hash":".{64}","entry":\{"number":([0-9]{1,9}),"at"', re.DOTALL)
+_START = re.compile(rb'\{"hash":".{64}","entry":\{"number":([1-9][0-9]{0,8}),"at"', re.DOTALL)
 _PAGE = 4096  # a longer row is split across pages, where only SQLite can follow it
+_SHORTEST_ROW = 100
 
 
 class Salvaged(Struct, frozen=True):
     head: Head
-    kept: int
+    last: int  # the last entry that was readable
     lost: tuple[int, ...]
     struck: tuple[int, ...]
+    unchecked: tuple[int, ...]  # readable, but the hash that they chain to is gone
 
 
 def salvage(path: str, to: Location) -> Salvaged:
     if not os.path.isfile(path) or not os.path.getsize(path):
         raise StorageError(f"{path} is missing or empty.", "Try `restore BACKUP`.")
-    entries = _sound_entries(path)
-    if not entries:
-        raise StorageError(f"No entry in {path} is readable.", "Try `restore BACKUP`.")
     with new_store(to) as store:
-        head, at = Head(0, ""), entries[min(entries)].at
-        lost: list[int] = []
-        for number in range(1, max(entries) + 1):
-            entry = entries.get(number)
-            if entry is None or _amends_the_lost(entry, lost):
-                lost.append(number)
-                entry = _placeholder(number, at)
+        entries, unchecked = _readable_entries(path)
+        if not entries:
+            raise StorageError(f"No entry in {path} is readable.", "Try `restore BACKUP`.")
+        head, at, last = Head(0, ""), entries[min(entries)].at, max(entries)
+        lost = [number for number in range(1, last) if number not in entries]
+        entries |= {entry.number: entry for entry in _mended_corrections(entries, set(lost))}
+        for number in range(1, last + 1):
+            entry = entries.get(number) or _placeholder(number, at)
             head, at = store.append(entry, head.hash), entry.at
-        if struck := _misfits(store, head.number):
-            done = Correction(1, head.number + 1, struck)
+        if struck := _misfits(store, last, min(lost, default=last)):
             note = "struck in salvage, for want of a lost entry"
-            undo = Entry(head.number + 1, at, Undo(struck[0], True), note=note, correction=done)
-            head = store.append(undo, head.hash)
+            undo = Entry(last + 1, at, Undo(struck[0], True), note=note)
+            head = store.append(
+                replace(undo, correction=Correction(1, last + 1, struck)), head.hash
+            )
         rebuild_snapshots(store)
-    return Salvaged(head, max(entries) - len(lost), tuple(lost), struck)
+    return Salvaged(head, last, tuple(lost), struck, tuple(unchecked))
 
 
-def _sound_entries(path: str) -> dict[int, Entry]:
-    rows: dict[int, bytes] = {}
-    for row in (*_scan(path), *readable_rows(path)):
+def _readable_entries(path: str) -> tuple[dict[int, Entry], list[int]]:
+    copies: dict[int, set[bytes]] = defaultdict(set)
+    most = os.path.getsize(path) // _SHORTEST_ROW
+    for row in chain(_scan(path), _select(path, most)):
         if match := _START.match(row):
-            rows[int(match[1])] = row
-    entries, recomputed = {}, b""
-    for number in sorted(rows):
-        # The stored hash before it may be the damaged part; with no row before it, trust it.
-        before = [rows[number - 1][HASH], recomputed] if number - 1 in rows else [None]
-        for previous in [b""] if number == 1 else before:
-            with suppress(Damaged, NewerRelease):
-                entries[number] = unseal(number, rows[number], previous)
-        link = (before[0] or b"") + rows[number][BODY]
-        recomputed = sha256(link).hexdigest().encode()
-    # A number that damage made up would otherwise open a vast gap.
-    return {number: entry for number, entry in entries.items() if number <= os.path.getsize(path)}
+            copies[int(match[1])].add(row)
+    entries, unchecked = {}, []
+    hashes = {0: {b""}}
+    for number, rows in sorted(copies.items()):
+        before = hashes.get(number - 1, set())
+        # A stored hash may itself be the damaged part, so the next entry may chain to either.
+        hashes[number] = {row[HASH] for row in rows}
+        stored_before = {row[HASH] for row in copies.get(number - 1, ())} or before
+        for row, previous in product(rows, stored_before):
+            hashes[number].add(sha256(previous + row[BODY]).hexdigest().encode())
+        for row, link in product(sorted(rows), before or [None]):
+            try:
+                entries[number] = unseal(number, row, link)
+            except Damaged:
+                continue
+            except NewerRelease:
+                if before:  # its hash holds, so this is no damage
+                    raise
+        if number in entries and not before:
+            # A number that damage made up would otherwise open a vast gap.
+            if number > most and number + 1 not in copies:
+                del entries[number]
+            else:
+                unchecked.append(number)
+    return entries, unchecked
 
 
 def _scan(path: str) -> Iterator[bytes]:
     """Rows found in the file's raw bytes, for when SQLite's own structure is what is broken."""
-    from json import JSONDecoder
-
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        for start in [match.start() for match in _START.finditer(data)]:
-            text = data[start : start + _PAGE].decode("latin-1")
-            with suppress(ValueError):
-                yield text[: JSONDecoder().raw_decode(text)[1]].encode("latin-1")
+        for start, end in [match.span() for match in _START.finditer(data)]:
+            # Failing that, the start of a row still gives the hash that checks the next one.
+            with suppress(ValueError, RecursionError):
+                text = data[start : start + _PAGE].decode("latin-1")
+                end = start + JSONDecoder().raw_decode(text)[1]
+            yield data[start:end]
 
 
-def _amends_the_lost(entry: Entry, lost: list[int]) -> bool:
-    """A correction that builds on a lost correction or entry cannot be followed."""
-    done = entry.correction
-    return bool(done and lost and not set(lost).isdisjoint((*done.struck, *done.restored)))
+def _select(path: str, most: int) -> Iterator[bytes]:
+    """Whatever SQLite can still reach, one row at a time."""
+    unreadable = suppress(sqlite3.Error, UnicodeError)  # its messages quote the damage
+    where = uri(path, "mode=ro&immutable=1")
+    with unreadable, closing(sqlite3.connect(where, uri=True)) as damaged:
+        damaged.execute("PRAGMA writable_schema = ON")  # lets a truncated file open
+        sql = "SELECT CAST(state AS BLOB) FROM stored_events WHERE rowid = ?"
+        for rowid in range(1, most):
+            with unreadable:
+                yield from (row for (row,) in damaged.execute(sql, (rowid,)) if row)
+
+
+def _mended_corrections(entries: dict[int, Entry], lost: set[int]) -> Iterator[Entry]:
+    """No correction may restore what a lost one struck, or move a placeholder about."""
+    corrections = [(entry, entry.correction) for entry in entries.values() if entry.correction]
+    comes_back = {number for _, done in corrections for number in done.restored}
+    undone: set[int] = set()
+    for entry, done in corrections:
+        struck = tuple(
+            number
+            for number in done.struck
+            if number not in lost
+            or (number not in comes_back and done.reach <= number < done.settled)
+        )
+        restored = tuple(number for number in done.restored if number in undone)
+        undone.update(struck)
+        undone.difference_update(restored)
+        revised = tuple(new for new in done.revised if not (new.inserted_at and new.number in lost))
+        command = entry.command
+        if isinstance(command, Undo | Redo) and not struck and not restored:
+            command = Amend((*done.struck, *done.restored)[0])  # what it restated still holds
+        done = replace(done, struck=struck, restored=restored, revised=revised)
+        yield replace(entry, command=command, correction=done)
 
 
 def _placeholder(number: int, at: str) -> Entry:
     if number == 1:
         return Entry(1, at, Init("Salvaged"), (CampaignFounded("Salvaged", FORMAT),))
     text = f"Entry {number} was lost to damage"
-    return Entry(number, at, Note(text), (Noted(text),), secret=True)
+    return Entry(number, at, Note(text), (Noted(text),))
 
 
-def _misfits(store: Store, known: int) -> tuple[int, ...]:
+def _misfits(store: Store, known: int, first_lost: int) -> tuple[int, ...]:
     state, misfits = State(), []
     for entry in History(store, known).entries():
         trial = state.copy()
-        with suppress(*MISFITS):
+        with suppress(Refused, *MISFITS):
             evolve(trial, entry.events, entry.number, entry.secret)
             entry.sentence(trial.names)
-            if within_bounds(state, trial):
+            strangers = entry.cast() - {*trial.names, ENSEMBLE, STUDIO}
+            # What the GM could overrule may stand, and so must the bounds of sessions and seasons.
+            if entry.number > first_lost and not entry.command.is_boundary:
+                decide(state.copy(), entry.command, entry.number, entry.secret, override=True)
+            if not strangers and within_bounds(state, trial):
                 state = trial
                 continue
         misfits.append(entry.number)

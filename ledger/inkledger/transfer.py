@@ -1,8 +1,11 @@
 """The whole ledger as lines of JSON, to export it, import it, or move it between stores."""
 
-import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
+
+import msgspec
 
 from inkledger.entries import Entry
 from inkledger.errors import Damaged, NewerRelease, Refused
@@ -10,22 +13,22 @@ from inkledger.rules.founding import FORMAT, CampaignFounded
 from inkledger.storage import Location, new_store
 from inkledger.storage.seals import HASH, unseal
 from inkledger.storage.store import PAGE, Head, Store
-from inkledger.verification import rebuild_snapshots
+from inkledger.verification import check_chain, rebuild_snapshots
 
-# The first line also says how many follow, since a chain alone cannot show a cut-off file.
-_COUNT = re.compile(rb',"entries":([0-9]{1,12})\}$')
+
+class _Line(msgspec.Struct, forbid_unknown_fields=True):
+    hash: str
+    entry: dict[str, Any]
+    entries: int = 0
 
 
 def export_lines(store: Store, upto: int) -> Iterator[bytes]:
-    """Each entry's stored bytes, checked against the chain."""
-    previous, expected = b"", 1
+    """Each entry's stored bytes. A damaged ledger gives no line at all."""
+    check_chain(store, upto)
     for page in store.rows(0, upto):
         for number, _, row in page:
-            if number != expected:
-                raise Damaged(expected, "is missing")
-            unseal(number, row, previous)
+            # The first line says how many there are, since a chain cannot show a cut-off file.
             yield row + b"\n" if number > 1 else row[:-1] + b',"entries":%d}\n' % upto
-            previous, expected = row[HASH], number + 1
 
 
 def import_lines(lines: Iterable[bytes], location: Location) -> Head:
@@ -44,17 +47,22 @@ def import_lines(lines: Iterable[bytes], location: Location) -> Head:
 def _checked(lines: Iterable[bytes]) -> Iterator[tuple[Entry, bytes]]:
     previous, number, promised = b"", 0, 0
     for line_number, line in enumerate(lines, 1):
-        if not (row := line.removeprefix(b"\xef\xbb\xbf").strip()):
+        if not (line := line.removeprefix(BOM_UTF8).strip()):
             continue
         number += 1
-        if number == 1 and (count := _COUNT.search(row)):
-            promised, row = int(count[1]), row[: count.start()] + b"}"
-        if not row.startswith(b'{"hash":"'):
-            raise _bad_export(f"line {line_number} is not an entry as `export jsonl` writes it")
+        try:
+            sealed = msgspec.json.decode(line, type=_Line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            cause = f"line {line_number} is not a whole entry in UTF-8, as `export jsonl` writes it"
+            raise _bad_export(cause) from None
+        promised = promised or sealed.entries
+        # Encoding it again takes out any spaces and escapes that another program put in.
+        row = msgspec.json.encode({"hash": sealed.hash, "entry": sealed.entry})
         try:
             entry = unseal(number, row, previous)
         except Damaged:
-            cause = f"line {line_number} should hold entry {number}, but does not match its hash"
+            fault = "it was altered" if sealed.entry.get("number") == number else "it does not"
+            cause = f"line {line_number} should hold entry {number} as it was sealed, but {fault}"
             raise _bad_export(cause) from None
         if number == 1:
             founding = entry.events[0] if entry.events else None

@@ -1,15 +1,18 @@
 """Checking a campaign: every hash, continuity, and each snapshot against a replay."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
 
 from inkledger import snapshots
-from inkledger.errors import Damaged, Refused, StorageError
+from inkledger.errors import BadUsage, Damaged, StorageError
 from inkledger.history import History
 from inkledger.lifetimes import State
-from inkledger.storage.store import Head, Store
+from inkledger.storage.file import Corrupt, FileStore
+from inkledger.storage.store import PAGE, Head, Store
 
 BLIND_SPOT = (
     "A chain cannot show that its last entries were cut off, or that it was rewritten whole."
@@ -30,24 +33,30 @@ class Verdict(Struct, frozen=True):
 def verify(store: Store, head_hash: str | None = None, upto: int | None = None) -> Verdict:
     wanted = (head_hash or "").strip().lower()
     if head_hash is not None and not re.fullmatch("[0-9a-f]{8,64}", wanted):
-        raise Refused("Hashes", "a head hash is 8 to 64 hex digits", "Copy it from a recap.")
+        raise BadUsage("A head hash is 8 to 64 hex digits.", "Copy it from a recap or a backup.")
+    latest, head = 0, Head(0, "")
     # Read before the head, so that a writer's newer snapshot cannot look like a cut tail.
-    try:
+    with suppress(StorageError):  # the cache may be gone, which the next snapshot mends
         latest = 0 if upto else store.latest_snapshot()
-    except StorageError:  # the cache is gone or unreadable, which the next snapshot mends
-        latest = 0
-    head = Head(upto, store.hash_at(upto)) if upto else store.head()
     try:
-        if not head.number:
-            raise Damaged(1, "is missing")
-        sound, faults = _replay(store, head.number)
-    except Damaged as found:
-        first = _first_damage(store, head.number) or found
-        return Verdict(False, head.number, head.hash, 0, (f"{first} {first.hint}",), first.entry)
+        head = Head(upto, store.hash_at(upto)) if upto else store.head()
+        try:
+            sound, faults = _replay(store, head.number)
+        except Exception:
+            # A replay reads corrections ahead of time, so what it tripped on may not be the first.
+            check_chain(store, head.number)
+            raise
+    except Damaged as damage:
+        fault = f"{damage} {damage.hint}"
+        return Verdict(False, head.number, head.hash, 0, (fault,), damage.entry)
+    except Corrupt as damage:
+        return Verdict(False, head.number, head.hash, 0, (f"{damage} {damage.hint}",))
+    if isinstance(store, FileStore):
+        faults += _file_faults(store)
     if latest > head.number:
         faults.append(
             f"A snapshot knows of entry {latest}, so entries after {head.number} were cut off,"
-            " or that snapshot is damaged. Compare with a backup."
+            " or that snapshot is damaged. Compare with a backup; `verify --repair` drops it."
         )
     found_at = store.with_hash(wanted) if wanted else None
     if wanted and not found_at:
@@ -58,9 +67,35 @@ def verify(store: Store, head_hash: str | None = None, upto: int | None = None) 
     return Verdict(not faults, head.number, head.hash, sound, tuple(faults), None, found_at)
 
 
+def check_chain(store: Store, upto: int) -> None:
+    """Raises `Damaged` for the first bad entry."""
+    checked, step = 0, PAGE
+    while checked < max(1, upto):
+        try:
+            for entry in store.entries(checked, min(max(1, upto), checked + step)):
+                checked = entry.number
+        except Corrupt:
+            if step == 1:
+                raise Damaged(checked + 1, "is in a damaged part of the file") from None
+            step = 1
+
+
+def _file_faults(store: FileStore) -> Iterator[str]:
+    """What hashes cannot show: a broken index, say, would hide corrections from later reads."""
+    no_strays = (
+        f"SELECT (SELECT count(*) FROM {store.entries_table}) = max(originator_version)"
+        f" FROM {store.entries_table} WHERE originator_id = :id"
+    )
+    with suppress(Corrupt), store.plain_errors():
+        whole = store.run("PRAGMA integrity_check(1)", {}) == [("ok",)]
+        if whole and store.run(no_strays, {"id": store.campaign.hex})[0][0]:
+            return
+    yield "The file is damaged outside its chain of entries. `salvage` copies them to a sound one."
+
+
 def _replay(store: Store, known: int) -> tuple[int, list[str]]:
     sound, bad, state = 0, [], State()
-    for position in History(store, known).replay(0, state):
+    for position in History(store, max(1, known)).replay(0, state):
         data = snapshots.find(store, position, known)
         if data is None:
             continue
@@ -73,16 +108,6 @@ def _replay(store: Store, known: int) -> tuple[int, list[str]]:
     more = f" (and {len(bad) - 1} more)" if bad[1:] else ""
     fault = f"The snapshot at entry {bad[0]}{more} is damaged; the entries themselves are sound."
     return sound, [fault + " `verify --repair` rebuilds snapshots."]
-
-
-def _first_damage(store: Store, known: int) -> Damaged | None:
-    """A replay reads corrections ahead of time, so the fault that it met may not be the first."""
-    try:
-        for _ in store.entries(0, known):
-            pass
-    except Damaged as damage:
-        return damage
-    return None
 
 
 def rebuild_snapshots(store: Store) -> None:

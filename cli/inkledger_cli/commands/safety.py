@@ -1,13 +1,17 @@
 """Keeping a campaign safe: checks, copies, and the whole ledger out and in."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
 from typing import BinaryIO
 
 import click
 
 from inkledger import backups, limits, transfer, verification
+from inkledger.errors import Damaged
 from inkledger.records import counted
 from inkledger.storage import is_url, without_passwords
 from inkledger.storage.store import Head
@@ -26,7 +30,7 @@ def _report(desk: Desk, as_json: bool, head: Head, where: str, *lines: str, **mo
         desk.say_json({"entries": head.number, "head": head.hash, "location": where, **more})
     else:
         held = counted(head.number, "entry", "entries")
-        desk.say([f"{where} holds {held}. {SECRETS}", f"Head hash: {head.hash}", *lines])
+        desk.say([f"{where} holds {held}, secrets included.", f"Head hash: {head.hash}", *lines])
 
 
 @leaf("verify", scriptable=False)
@@ -37,7 +41,7 @@ def verify(desk: Desk, head: str | None, repair: bool, at: str | None, as_json: 
     """Check every hash, that no entry is missing, and the snapshots against a replay."""
     store = desk.campaign.store
     if repair:
-        with store.writing():
+        with suppress(Damaged), store.writing():  # the verdict will name the damage
             verification.rebuild_snapshots(store)
     verdict = verification.verify(store, head, desk.campaign.history(at).last if at else None)
     if as_json:
@@ -50,7 +54,9 @@ def verify(desk: Desk, head: str | None, repair: bool, at: str | None, as_json: 
     else:
         desk.say(f"Fault: {fault}" for fault in verdict.faults)
     if not verdict.ok:
-        desk.warn(f"{store.label} did not pass. {verdict.faults[0].partition('. ')[0]}.")
+        desk.warn(
+            f"{store.label} did not pass. {verdict.faults[0].partition('. ')[0].rstrip('.')}."
+        )
         raise click.exceptions.Exit(1)
 
 
@@ -62,18 +68,38 @@ def backup(desk: Desk, to: str, as_json: bool) -> None:
     The copy is a whole campaign with the same head hash, so this also moves a campaign to or from
     PostgreSQL.
     """
+    if to in ("", "-"):
+        raise click.UsageError("A backup needs a name; `export jsonl` writes to standard output.")
     _report(desk, as_json, backups.backup(desk.campaign.store, to), to)
 
 
 @leaf("restore safe-copy.bak", scriptable=False)
 @click.argument("source", metavar="BACKUP", type=_PATH)
 def restore(desk: Desk, source: str, as_json: bool) -> None:
-    """Put a backup in the campaign's place. The current file is kept beside it."""
-    location = desk.location
+    """Put a backup in the campaign's place. The current file is kept beside it.
+
+    Without -c, an automatic backup goes back to the name that it was made from.
+    """
+    location = desk.named or _restored_name(desk, source)
     desk.close()
     head, kept = backups.restore(source, location)
     lines = [f"The file that was there is now {kept}."] if kept else []
     _report(desk, as_json, head, location, *lines, kept=kept)
+
+
+def _restored_name(desk: Desk, source: str) -> str:
+    name = os.path.basename(source)
+    if own := re.fullmatch(r"(.+)\.(backup|before-restore)-[0-9]+", name):
+        return own[1]
+    if any(found.lower().endswith(".inkledger") for found in os.listdir()):
+        return desk.location
+    return _named_after(source)
+
+
+def _named_after(source: str) -> str:
+    nameless = source == "-" or is_url(source)
+    stem = "campaign" if nameless else os.path.splitext(os.path.basename(source))[0]
+    return f"{stem.removesuffix('.inkledger')}.inkledger"
 
 
 @leaf("salvage rescued.bak", scriptable=False)
@@ -85,14 +111,23 @@ def salvage(desk: Desk, to: str, as_json: bool) -> None:
     if is_url(desk.location):
         raise click.UsageError("Salvage reads a file; for PostgreSQL, use the server's backups.")
     done = rescue(desk.location, to)
-    lines = [f"{done.kept:,} were readable. Any after entry {done.kept + len(done.lost)} are gone."]
+    lines = [f"The last readable entry was {done.last}. Any later ones are gone."]
     for numbers, what in (
-        (done.lost, "Lost; retype with `amend`"),
-        (done.struck, "Undone; `redo` them after that"),
+        (done.lost, "Lost, so retype them with `amend`"),
+        (done.struck, f"Undone for want of those, until `undo {done.head.number}`"),
+        (done.unchecked, "Kept, though no hash is left to check them by"),
     ):
         if numbers:
-            lines.append(f"{what}: {', '.join(map(str, numbers))}")
-    _report(desk, as_json, done.head, to, *lines, lost=done.lost, struck=done.struck)
+            lines.append(f"{what}: {', '.join(_ranges(numbers))}")
+    lines.append("`restore` puts it in the damaged file's place.")
+    found = {name: getattr(done, name) for name in ("last", "lost", "struck", "unchecked")}
+    _report(desk, as_json, done.head, to, *lines, **found)
+
+
+def _ranges(numbers: Sequence[int]) -> Iterator[str]:
+    for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        first, *rest = (number for _, number in run)
+        yield f"{first}–{rest[-1]}" if rest else str(first)
 
 
 @leaf("export jsonl -o ledger.jsonl", scriptable=False)
@@ -119,8 +154,7 @@ def export_jsonl(desk: Desk, output: str | None, at: str | None, as_json: bool) 
 @click.argument("file", type=_PATH)
 def import_jsonl(desk: Desk, file: str, as_json: bool) -> None:
     """Make the campaign that -c names from an export, with the same head hash."""
-    stem = os.path.splitext(os.path.basename(file))[0] if file != "-" else "campaign"
-    location = desk.named or f"{stem}.inkledger"
+    location = desk.named or _named_after(file)
     with opened(file) as source:
         if file != "-" and os.path.getsize(file) > limits.LEDGER_FILE:
             raise too_large(file, limits.LEDGER_FILE)
@@ -129,9 +163,12 @@ def import_jsonl(desk: Desk, file: str, as_json: bool) -> None:
 
 
 def _lines(desk: Desk, name: str, source: BinaryIO) -> Iterator[bytes]:
+    size = 0
     for number, line in enumerate(iter(lambda: source.readline(limits.SCRIPT_FILE), b""), 1):
         if len(line) == limits.SCRIPT_FILE:
             raise too_large(f"line {number} of {name}", limits.SCRIPT_FILE)
+        if (size := size + len(line)) > limits.LEDGER_FILE:  # a pipe's size is not known ahead
+            raise too_large(name, limits.LEDGER_FILE)
         if not number % 1000:
             desk.progress.reading(number)
         yield line

@@ -15,10 +15,13 @@ def is_url(location: Location) -> bool:
 
 
 def without_passwords(text: str) -> str:
-    if "://" not in text:
-        return text
-    text = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", text)
-    return re.sub(r"(://[^\s:/]*:).*@", r"\1***@", text)
+    """Hides too much sooner than too little, since the URL may be mistyped or cut short."""
+    if "password=" in text.lower():
+        text = re.sub(r"(?i)(password=)(?!\*\*\*(?:[&\s]|$))[^&]*", r"\1***", text)
+    if "://" in text or "postgres" in text.lower():
+        user = r"(?is)((?:://|postgres[\w+]*[:/]+)[^\s:/]*:)"
+        text = re.sub(user + r"(?:.*(?=@)|(?![0-9]{1,5}(?:[/?\s]|$))[^\s:].*)", r"\1***", text)
+    return text
 
 
 def open_store(location: Location) -> Store:

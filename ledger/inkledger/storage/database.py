@@ -14,8 +14,8 @@ from eventsourcing_sqlalchemy.factory import SQLAlchemyFactory
 from eventsourcing_sqlalchemy.recorders import SQLAlchemyAggregateRecorder
 from sqlalchemy import URL, make_url, text
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.orm import Session
 
-from inkledger.entries import Entry
 from inkledger.errors import NewerRelease, Refused, StorageError
 from inkledger.records import listed
 from inkledger.rules.founding import FORMAT
@@ -24,7 +24,7 @@ from inkledger.storage.store import POSITIONS, Head, Store
 
 PATIENCE = 10  # seconds
 _SETUP_LOCK = 0x496E6B4C
-_CAMPAIGNS = """CREATE TABLE IF NOT EXISTS inkledger_campaigns
+_CAMPAIGNS = """CREATE TABLE inkledger_campaigns
     (name text PRIMARY KEY, id uuid NOT NULL UNIQUE, format integer NOT NULL)"""
 
 
@@ -37,10 +37,10 @@ def postgres_url(location: str) -> URL:
     if find_spec("psycopg") is None:
         hint = 'In the inkledger folder, run: pip install ".[postgres]"'
         raise StorageError("PostgreSQL needs psycopg, from the postgres extra.", hint)
-    with suppress(ArgumentError, ValueError):
-        url = make_url(location)
-        if "@" not in f"{url.host}{url.database}":
-            return url.set(drivername="postgresql+psycopg")
+    # With a second @, part of the password would be taken for the host, and shown as such.
+    if location.count("@") < 2:
+        with suppress(ArgumentError, ValueError):
+            return make_url(location).set(drivername="postgresql+psycopg")
     raise StorageError(f"{label} is not a well-formed URL.", "Write an @ in a password as %40.")
 
 
@@ -55,7 +55,27 @@ def database_fault(error: BaseException, location: str) -> StorageError:
     return StorageError(f"{label} cannot be used: {detail}", "Check the server and the URL.")
 
 
+class _Datastore(SQLAlchemyDatastore):
+    """The library shares one open transaction among all datastores, even of different servers."""
+
+    _session: Session | None = None
+
+    @contextmanager
+    def transaction(self, commit: bool) -> Iterator[Session]:  # type: ignore[override]
+        if self._session is not None:
+            yield self._session
+            return
+        with Session(self.engine) as self._session:
+            try:
+                yield self._session
+                if commit:
+                    self._session.commit()
+            finally:
+                self._session = None
+
+
 class DatabaseStore(Store):
+    name = "Inkledger"  # the library names its tables after this, and lets no class inherit it
     entries_table = "inkledger_events"
     snapshots_table = "inkledger_snapshots"
     faults = (PersistenceError, SQLAlchemyError)
@@ -63,13 +83,15 @@ class DatabaseStore(Store):
     def __init__(self, location: str) -> None:
         url = postgres_url(location)
         self.wanted = url.normalized_query.get("campaign", ("",))[-1]
-        self.datastore = SQLAlchemyDatastore(
+        # Left unset, PGHOSTADDR would beat the URL's host, and PGOPTIONS could change the schema.
+        defaults = {"connect_timeout": PATIENCE, "hostaddr": "", "options": ""}
+        self.datastore = _Datastore(
             url=url.difference_update_query(["campaign"]).render_as_string(hide_password=False),
             pool_pre_ping=True,
             hide_parameters=True,
-            connect_args={"connect_timeout": PATIENCE},
+            isolation_level="READ COMMITTED",  # or a writer would not see whom it waited for
+            connect_args={key: value for key, value in defaults.items() if key not in url.query},
         )
-        self._appended: Head | None = None
         super().__init__(without_passwords(location), UUID(int=0), {})
 
     def construct_factory(self, env: Environment) -> Any:
@@ -91,56 +113,61 @@ class DatabaseStore(Store):
             result: Any = session.execute(text(sql), values)
             return list(result) if result.returns_rows else []
 
-    def append(self, entry: Entry, previous: str) -> Head:
-        self._appended = super().append(entry, previous)
-        return self._appended
-
     @contextmanager
     def writing(self) -> Iterator[None]:
-        self._appended, committing = None, False
+        committing = None
         try:
-            with self.datastore.transaction(commit=True) as session:
-                self._lock(self.campaign.int >> 65)
+            with self._locked(self._key):
                 yield
-                session.flush()
-                committing = True
+                committing = self.head()
         except self.faults as error:
-            if not (committing and self._landed(error)):
+            if committing is None:
                 raise self.explain(error) from None
+            self._confirm(committing, error)
 
-    def _lock(self, key: int) -> None:
-        self.run(f"SET LOCAL lock_timeout = '{PATIENCE}s'", {})
-        self.run("SELECT pg_advisory_xact_lock(:key)", {"key": key})
+    @property
+    def _key(self) -> int:
+        return self.campaign.int >> 65
 
-    def _landed(self, error: Exception) -> bool:
+    @contextmanager
+    def _locked(self, key: int) -> Iterator[Session]:
+        with self.datastore.transaction(commit=True) as session:
+            self.run(f"SET LOCAL lock_timeout = '{PATIENCE}s'", {})
+            self.run("SELECT pg_advisory_xact_lock(:key)", {"key": key})
+            yield session
+
+    def _confirm(self, head: Head, error: Exception) -> None:
         """After a commit with no answer, look; sending it again could record it twice."""
-        if self._appended is None:
-            return False
         try:
-            with self.plain_errors(), self.datastore.transaction(commit=False):
-                self._lock(self.campaign.int >> 65)  # waits out the commit, if it is under way
-                return self.hash_at(self._appended.number) == self._appended.hash
+            with self.plain_errors(), self._locked(self._key):  # waits out a commit under way
+                landed = self.hash_at(head.number) == head.hash
         except StorageError:
             cause = f"The connection to {self.label} dropped during the commit."
-            hint = f"Look for entry {self._appended.number} in `log` before you type it again."
+            hint = f"Look for entry {head.number} in `log` before you type it again."
             raise StorageError(cause, hint) from None
+        if not landed:
+            hint = "Nothing was written, so it is safe to try again."
+            raise StorageError(str(self.explain(error)), hint) from None
 
     def explain(self, error: BaseException) -> StorageError:
         return database_fault(error, self.label)
 
-    def campaigns(self) -> dict[str, tuple[UUID, int]]:
+    def has(self, table: str) -> bool:
         with self.plain_errors():
-            if self.run("SELECT to_regclass('inkledger_campaigns')", {})[0][0] is None:
-                return {}
+            return self.run("SELECT to_regclass(:table)", {"table": table})[0][0] is not None
+
+    def campaigns(self) -> dict[str, tuple[UUID, int]]:
+        if not self.has("inkledger_campaigns"):
+            return {}
+        with self.plain_errors():
             rows = self.run("SELECT name, id, format FROM inkledger_campaigns ORDER BY 1", {})
         return {name: (campaign, version) for name, campaign, version in rows}
 
     def make_tables(self) -> None:
-        with self.plain_errors(), self.datastore.transaction(commit=True) as session:
-            self._lock(_SETUP_LOCK)
-            if not self.campaigns():
-                for recorder in (self.recorder, self.snapshot_recorder):
-                    cast(Any, recorder).tables[0].create(session.connection(), checkfirst=True)
+        with self.plain_errors(), self._locked(_SETUP_LOCK) as session:
+            for recorder in (self.recorder, self.snapshot_recorder):
+                cast(Any, recorder).tables[0].create(session.connection(), checkfirst=True)
+            if not self.has("inkledger_campaigns"):
                 self.run(self.topic_index(), {})
                 self.run(_CAMPAIGNS, {})
 
@@ -164,6 +191,8 @@ def connect(location: str) -> Store:
         store.campaign, version = found[name]
         if version > FORMAT:
             raise NewerRelease(store.label)
+        if not store.has(store.snapshots_table):  # only a cache, which someone may have dropped
+            store.make_tables()
     except BaseException:
         store.close()
         raise

@@ -4,10 +4,10 @@ It uses a rollback journal, not the library's write-ahead log. The file alone th
 entry whenever no write is under way, so a plain copy is whole, and reading leaves nothing behind.
 """
 
-import errno
 import os
 import re
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, cast
@@ -23,31 +23,43 @@ from inkledger.storage.store import Store
 
 APPLICATION_ID = 0x496E6B4C  # "InkL"
 PATIENCE = 5  # seconds to wait for a lock while nothing is being written
+SIDECARS = ("-journal", "-wal")  # SQLite would play either into whatever file has the name
+LONGEST_PATH, LONGEST_NAME = 504, 247  # in bytes: SQLite's 512 and the usual 255, less "-journal"
 _RESCUE = "Bring back a backup with `restore`, or keep what is readable with `salvage`."
+_DRAFT = r"\.inkledger-[0-9a-f]{12}\.draft(-journal)?"
+_DAY = 86_400
+
+
+class Corrupt(StorageError):
+    """SQLite cannot follow the file's own structure."""
+
+
+class Locked(StorageError):
+    """Another program holds the file, and is getting nowhere."""
 
 
 def uri(path: str, options: str) -> str:
     """Escaped, since `?`, `#`, `%` or `:memory:` in a path would open some other file."""
-    whole = os.path.abspath(path).replace(os.sep, "/").lstrip("/")
+    whole = os.path.realpath(path).replace(os.sep, "/").lstrip("/")
     return "file:///" + "".join(f"%{byte:02x}" for byte in os.fsencode(whole)) + "?" + options
 
 
 class _Datastore(SQLiteDatastore):
-    """One connection, on which the library's transactions join the one that holds the lock."""
+    """The library's transactions join the one that the store has open."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+    def __init__(self, store: "FileStore") -> None:
+        self.store = store
         self.originator_id_type = "uuid"
 
     @contextmanager
     def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        assert self.connection.in_transaction or not commit
-        with closing(self.connection.cursor()) as cursor:
+        assert self.store.connection.in_transaction or not commit
+        with self.store.reading(), closing(self.store.connection.cursor()) as cursor:
             cursor.row_factory = cast(Any, sqlite3.Row)
             yield SQLiteCursor(cursor)
 
     def close(self) -> None:
-        self.connection.close()
+        self.store.connection.close()
 
 
 class FileStore(Store):
@@ -57,59 +69,110 @@ class FileStore(Store):
     faults = (PersistenceError, sqlite3.Error)
     path: str
 
-    def __init__(self, path: str, label: str, mode: str = "rw") -> None:
-        self.path, self.label = os.path.abspath(path), label
-        with self.plain_errors():
-            self.connection = sqlite3.connect(
-                uri(path, f"mode={mode}"),
-                PATIENCE,
-                uri=True,
-                isolation_level=None,
-                check_same_thread=False,
-            )
+    def __init__(self, path: str, label: str, *, new: bool = False) -> None:
+        self.path, self.label = os.path.realpath(path), label
+        self._open(new)
         # The library's datastore is lazy and is replaced, so this name is never opened.
         super().__init__(label, UUID(int=0), {"SQLITE_DBNAME": "unused"})
-        with self.plain_errors():
-            # EXTRA also syncs the folder, or a power cut could bring back the journal.
-            self.connection.execute("PRAGMA synchronous = EXTRA")
-            # Spilling locks out readers, so a script stays in memory up to about 64 MB.
-            self.connection.execute("PRAGMA cache_spill = 16000")
 
     def construct_factory(self, env: Environment) -> Any:
         factory = SQLiteFactory(env)
-        factory.datastore = _Datastore(self.connection)
+        factory.datastore = _Datastore(self)
         return factory
 
+    def _open(self, new: bool = False) -> None:
+        if not new:
+            _look_before_opening(self.path, self.label)
+        with self.plain_errors():
+            where = uri(self.path, "mode=rwc" if new else "mode=rw")
+            self.connection = sqlite3.connect(
+                where, timeout=0, uri=True, isolation_level=None, check_same_thread=False
+            )
+            self._inode = os.stat(self.path).st_ino
+            try:
+                # EXTRA also syncs the folder, or a power cut could bring back the journal.
+                self.run("PRAGMA synchronous = EXTRA", {})
+                # Spilling locks out readers, so a script stays in memory up to about 64 MB.
+                self.run("PRAGMA cache_spill = 16000", {})
+                if not new:
+                    self._check_header()
+            except BaseException:
+                self.connection.close()
+                self._inode = -1
+                raise
+
+    def _check_header(self) -> None:
+        with self.reading():
+            if self.pragma("application_id") != APPLICATION_ID:
+                raise _foreign(self.label)
+            if self.pragma("user_version") > FORMAT:
+                raise NewerRelease(self.label)
+            size = self.pragma("page_count") * self.pragma("page_size")
+            if os.path.getsize(self.path) < size and not os.path.exists(self.path + "-wal"):
+                raise Corrupt(f"{self.label} is truncated.", _RESCUE)
+
     def run(self, sql: str, values: dict[str, Any]) -> Sequence[Any]:
-        return self.connection.execute(sql, values).fetchall()
+        """Waits for as long as other writers are getting through.
+
+        SQLite's own waiting backs off to ten tries a second, which a busy writer starves.
+        """
+        written, deadline = None, 0.0
+        while True:
+            # A restore or a sync folder may have put another file in this one's place.
+            if self._inode < 0 or not (self.connection.in_transaction or self._in_place()):
+                self.connection.close()
+                self._inode = -1
+                self._open()
+            try:
+                return self.connection.execute(sql, values).fetchall()
+            except UnicodeDecodeError:  # SQLite's complaint quotes the damage
+                raise _corrupt(self.label) from None
+            except sqlite3.OperationalError as error:
+                if not getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                    raise
+                if (latest := os.stat(self.path).st_mtime_ns) != written:
+                    written, deadline = latest, time.monotonic() + PATIENCE
+                elif time.monotonic() > deadline:
+                    raise
+            time.sleep(0.001)
+
+    def _in_place(self) -> bool:
+        try:
+            return os.stat(self.path).st_ino == self._inode
+        except OSError:
+            return False
 
     def pragma(self, name: str) -> int:
-        return int(self.connection.execute(f"PRAGMA {name}").fetchone()[0])
+        return int(self.run(f"PRAGMA {name}", {})[0][0])
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Nothing changes during the block. Writers wait to commit, so keep it short."""
+        if self._inode >= 0 and self.connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN", {})
+        try:
+            self.pragma("schema_version")  # takes the lock
+            yield
+        finally:
+            self.connection.rollback()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         with self.plain_errors():
-            self._lock()
+            self.run("BEGIN IMMEDIATE", {})
             try:
                 yield
-                self.connection.commit()
+                self.run("COMMIT", {})
             finally:
                 self.connection.rollback()
-
-    def _lock(self) -> None:
-        """Wait for as long as other writers are getting through."""
-        while True:
-            seen = self.pragma("data_version")
-            try:
-                self.connection.execute("BEGIN IMMEDIATE")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_BUSY" or self.pragma("data_version") == seen:
-                    raise
 
     def snapshot(self, position: int, known: int) -> StoredEvent | None:
         try:
             return super().snapshot(position, known)
+        except Locked:
+            raise
         except StorageError:  # only a cache; a fault that matters shows again on the entries
             return None
 
@@ -120,22 +183,8 @@ class FileStore(Store):
 
     def drop_snapshots(self) -> None:
         with self.plain_errors():
-            self.connection.execute(f"DROP TABLE IF EXISTS {self.snapshots_table}")
+            self.run(f"DROP TABLE IF EXISTS {self.snapshots_table}", {})
             cast(Any, self.snapshot_recorder).create_table()
-
-    def copy_to(self, path: str) -> None:
-        """A consistent copy, even while others write."""
-        with aside(path) as draft:
-            try:
-                with closing(sqlite3.connect(uri(draft, "mode=rwc"), uri=True)) as copy:
-                    # The read lock is taken first, since a backup would wait for it without end.
-                    self.connection.execute("BEGIN")
-                    self.pragma("schema_version")
-                    self.connection.backup(copy)
-            except sqlite3.Error as error:
-                raise explain(error, path, path) from None
-            finally:
-                self.connection.rollback()
 
     def explain(self, error: BaseException) -> StorageError:
         return explain(error, self.path, self.label)
@@ -144,28 +193,46 @@ class FileStore(Store):
 def explain(error: BaseException, path: str, label: str) -> StorageError:
     code = getattr(error, "sqlite_errorname", "")
     if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        hint = "Let it finish or close it, then try again."
-        return StorageError(f"{label} is locked by another program. Nothing was written.", hint)
+        hint = "Nothing was written. Let it finish or close it, then try again."
+        return Locked(f"{label} is locked by another program.", hint)
     if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
         cause = f"There is no room to write {label}: the disk is full or failing."
-        return StorageError(f"{cause} Nothing was written.", "Free some space and try again.")
+        return StorageError(cause, "Nothing was written. Free some space and try again.")
     if code == "SQLITE_READONLY_DBMOVED":
-        return StorageError(f"{label} was moved or replaced while open.", "Open it again.")
+        return StorageError(f"{label} was replaced just now. Nothing was written.", "Try again.")
+    if code in ("SQLITE_READONLY_ROLLBACK", "SQLITE_IOERR_DELETE"):
+        cause = f"A write to {label} was interrupted, and it cannot be rolled back while read-only."
+        return StorageError(cause, "Copy it and its -journal file to a folder that is writable.")
     if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
         if os.path.exists(path) and not os.access(path, os.R_OK):
             return StorageError(f"You have no permission to read {label}.", "Ask its owner.")
         locked = "It" if os.path.exists(path) and not os.access(path, os.W_OK) else "Its folder"
         cause = f"{label} cannot be written. {locked} is read-only."
-        return StorageError(cause, "Make it writable, or `backup` to somewhere that is.")
-    if code.startswith("SQLITE_CORRUPT"):
-        return StorageError(f"{label} is truncated or damaged.", _RESCUE)
+        hint = "Make it writable, or `backup` to somewhere that is."
+        return _too_long(path, label) or StorageError(cause, hint)
     if code == "SQLITE_NOTADB":
-        return _foreign(label, "is not an SQLite file, or its start is damaged, so it")
+        cause = f"{label} is not a campaign, or its start is damaged."
+        return StorageError(cause, f"Name a campaign file with -c. {_RESCUE}")
+    # Python gives no code when it is stored text that cannot be decoded.
+    if code.startswith("SQLITE_CORRUPT") or str(error).startswith("Could not decode"):
+        return _corrupt(label)
     return StorageError(f"{label} cannot be used: {error}.", _RESCUE)
 
 
-def _foreign(label: str, why: str) -> StorageError:
-    return StorageError(f"{label} {why} is not a campaign.", "Name a campaign file with -c.")
+def _too_long(path: str, label: str) -> StorageError | None:
+    whole = os.fsencode(os.path.realpath(path))
+    if len(whole) <= LONGEST_PATH and len(os.path.basename(whole)) <= LONGEST_NAME:
+        return None
+    hint = f"Keep the file's name within {LONGEST_NAME} bytes and its path within {LONGEST_PATH}."
+    return StorageError(f"The path of {label} is too long for SQLite.", hint)
+
+
+def _corrupt(label: str) -> Corrupt:
+    return Corrupt(f"{label} is truncated or damaged.", _RESCUE)
+
+
+def _foreign(label: str, what: str = "some other program's file, or a scrap") -> StorageError:
+    return StorageError(f"{label} is not a campaign: it is {what}.", "Name a campaign with -c.")
 
 
 def looks_like_campaign(path: str) -> bool:
@@ -188,96 +255,98 @@ def _application_id(path: str) -> int | None:
     return None
 
 
-def connect(path: str) -> FileStore:
-    if not os.path.isfile(path):
-        if os.path.exists(path):
-            raise _foreign(path, "is a folder or a device, so it")
-        hint = "Check the path, or start a campaign with `init TITLE`."
-        raise StorageError(f"There is no campaign at {path}: the file does not exist.", hint)
-    if not os.path.getsize(path):
-        raise StorageError(f"{path} is empty, so it is not a campaign.", "Try `restore BACKUP`.")
-    if _application_id(path) not in (APPLICATION_ID, None):
-        raise _foreign(path, "is some other program's file, or a scrap of one, so it")
-    store = FileStore(path, path)
+def _look_before_opening(path: str, label: str) -> None:
     try:
-        with store.plain_errors():
-            store.connection.execute("BEGIN")
-            size = store.pragma("page_count") * store.pragma("page_size")
-            if store.pragma("user_version") > FORMAT:
-                raise NewerRelease(path)
-            if os.path.getsize(path) < size and not os.path.exists(path + "-wal"):
-                raise StorageError(f"{path} is truncated.", _RESCUE)
-            store.connection.rollback()
-    except BaseException:
-        store.close()
-        raise
-    return store
+        size = os.path.getsize(path)
+    except FileNotFoundError:
+        hint = "Check the path, start a campaign with `init TITLE`, or `restore` a backup."
+        cause = f"There is no campaign at {label}: the file does not exist."
+        raise StorageError(cause, hint) from None
+    except OSError as error:
+        raise StorageError(f"{label} cannot be read: {error.strerror}.", "Check -c.") from None
+    if not os.path.isfile(path):
+        raise _foreign(label, "a folder or a device")
+    if not size:
+        raise StorageError(f"{label} is empty, so it is not a campaign.", "Try `restore BACKUP`.")
+    if _application_id(path) not in (APPLICATION_ID, None):
+        raise _foreign(label)
+
+
+def connect(path: str) -> FileStore:
+    return FileStore(path, path)
 
 
 @contextmanager
 def create(path: str) -> Iterator[Store]:
-    with aside(path) as draft, closing(FileStore(draft, path, "rwc")) as store, store.writing():
-        store.connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        store.connection.execute(f"PRAGMA user_version = {FORMAT}")
+    with aside(path) as draft, closing(FileStore(draft, path, new=True)) as store, store.writing():
+        store.run(f"PRAGMA application_id = {APPLICATION_ID}", {})
+        store.run(f"PRAGMA user_version = {FORMAT}", {})
         cast(Any, store.recorder).create_table()
         store.drop_snapshots()
-        store.connection.execute(store.topic_index())
+        store.run(store.topic_index(), {})
         yield store
 
 
 @contextmanager
 def aside(path: str) -> Iterator[str]:
     """A name to build a file under. It then moves to `path`, unless something is there."""
-    taken = Refused("Files", f"{path} exists and is never overwritten", "Choose another name.")
-    folder = os.path.dirname(os.path.abspath(path))
-    if os.path.lexists(path):
-        raise taken
+    _require_free(path)
+    with draft_beside(path) as draft:
+        yield draft
+        publish(draft, path)
+
+
+@contextmanager
+def draft_beside(path: str) -> Iterator[str]:
+    if fault := _too_long(path, path):
+        raise fault
+    folder = os.path.dirname(path) or "."
     if not os.path.isdir(folder):
         raise StorageError(f"The folder {folder} does not exist.", "Make it, or choose another.")
-    draft = os.path.join(folder, f".inkledger-{os.urandom(6).hex()}.draft")
+    with suppress(OSError):
+        for found in list(os.scandir(folder)):  # what killed processes left behind
+            if re.fullmatch(_DRAFT, found.name) and found.stat().st_mtime < time.time() - _DAY:
+                os.unlink(found)
+    draft = os.path.join(os.path.realpath(folder), f".inkledger-{os.urandom(6).hex()}.draft")
     try:
         yield draft
-        try:
-            _publish(draft, path)
-        except FileExistsError:
-            raise taken from None
-        except OSError as error:
-            raise StorageError(f"{path} cannot be written: {error.strerror}.") from None
     finally:
         for leftover in (draft, draft + "-journal"):
             with suppress(OSError):
                 os.unlink(leftover)
 
 
-def _publish(draft: str, path: str) -> None:
-    # SQLite keeps a journal beside the file, under a name eight characters longer.
-    with suppress(FileNotFoundError):
-        os.lstat(path + "-journal")
-        raise OSError(errno.ENOTEMPTY, "an old campaign's -journal file is in the way")
+def _taken(path: str) -> Refused:
+    return Refused("Files", f"{path} exists and is never overwritten", "Choose another name.")
+
+
+def _require_free(path: str) -> None:
+    if path.endswith(SIDECARS):
+        raise Refused("Files", f"SQLite keeps names such as {path} for itself", "Choose another.")
+    leftovers = [path + suffix for suffix in SIDECARS if os.path.lexists(path + suffix)]
+    if os.path.lexists(path):
+        raise _taken(path)
+    if leftovers:
+        cause = f"{leftovers[0]} is left from an earlier file of that name"
+        raise Refused("Files", cause, "Move it away, or choose another name.")
+
+
+def publish(draft: str, path: str) -> None:
+    _require_free(path)
     try:
-        os.link(draft, path)
+        try:
+            os.link(draft, path)
+        except OSError:  # FAT and some network drives have no links: claim the name, then fill it
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL))
+            os.replace(draft, path)
     except FileExistsError:
-        raise
-    except OSError:  # FAT and some network drives have no links: claim the name, then fill it
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL))
-        os.replace(draft, path)
-    if hasattr(os, "O_DIRECTORY"):
-        with suppress(OSError):
-            folder = os.open(os.path.dirname(draft), os.O_DIRECTORY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
-
-
-def readable_rows(path: str) -> Iterator[bytes]:
-    """Whatever SQLite can still reach in a damaged file, one row at a time."""
-    with (
-        suppress(sqlite3.Error),
-        closing(sqlite3.connect(uri(path, "mode=ro&immutable=1"), uri=True)) as damaged,
-    ):
-        damaged.execute("PRAGMA writable_schema = ON")  # lets a truncated file open
-        sql = "SELECT CAST(state AS BLOB) FROM stored_events WHERE rowid = ?"
-        for rowid in range(1, os.path.getsize(path) // 100):  # no row is under 100 bytes
-            with suppress(sqlite3.Error):
-                yield from (row for (row,) in damaged.execute(sql, (rowid,)) if row)
+        raise _taken(path) from None
+    except OSError as error:
+        cause = f"{path} cannot be written: {error.strerror}."
+        raise StorageError(cause, "Choose another name.") from None
+    with suppress(OSError):  # not every system can sync a folder
+        folder = os.open(os.path.dirname(draft), os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

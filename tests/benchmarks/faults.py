@@ -1,0 +1,181 @@
+"""Kills a writer at random moments, and checks that nothing was lost or torn.
+
+    python -m tests.benchmarks.faults [KILLS] [SEED] [URL]
+    python -m tests.benchmarks.faults rivals [URL]      eight writers at once, timed
+
+Each writer is forked with everything imported and runs commands without pause, so no kill is spent
+on start-up. With a file, two kills in three first wait for its journal, which marks a write that
+is under way, or for the journal's header, which marks the commit.
+"""
+
+import json
+import os
+import random
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter
+from contextlib import suppress
+from itertools import chain
+
+from inkledger import Campaign, backups
+from inkledger.rules.journal import Note
+from inkledger.verification import verify
+from inkledger_cli.app import run
+from tests.storage.tools import at_once
+from tests.support import CAST, Gm
+
+KILLS_A_CAMPAIGN = 25
+SCRIPT = 12
+MOVES = ("write", "script", "correction", "session end")
+
+
+def command(kind, rng, tag, state):
+    """Words that are always accepted. Every entry that they make has the tag as its note."""
+    if kind == "script":
+        return ["run", "script.txt", "--note", tag]
+    if kind == "session end":
+        return ["session", "end" if state.stage == "playing" else "start", "--note", tag]
+    if kind == "correction":  # each restates the past from entry 5, across a snapshot
+        amount = str(rng.randint(1, 9))
+        place = rng.choice(["amend", "insert"])
+        return [place, "--note", tag, "5", "xp", "grant", "Pip", amount, "--note", tag]
+    return ["xp", "grant", "Mo", "1", "--note", tag]
+
+
+def write_until_killed(location, rng, round_, pipe):
+    """Receipts go down the pipe as the CLI prints them, each after a line that announces it."""
+    sys.stdout = open(pipe, "w")  # noqa: SIM115
+    for step in range(10**6):
+        kind, tag = rng.choices(MOVES, (3, 3, 3, 1))[0], f"{round_}.{step}"
+        with Campaign.open(location) as campaign:
+            words = command(kind, rng, tag, campaign.state)
+        print("begin", tag, kind, flush=True)
+        assert run(["-c", location, *words]) == 0
+
+
+def journal_stage(location):
+    with suppress(OSError), open(location + "-journal", "rb", buffering=0) as journal:
+        return "commit" if journal.read(1).strip(b"\0") else "transaction"
+    return None
+
+
+def kill_once(location, rng, round_):
+    """Returns the commands that were begun, each with whether any of its receipt was printed."""
+    reading, writing = os.pipe()
+    seed = rng.random()
+    if not (child := os.fork()):
+        try:
+            write_until_killed(location, random.Random(seed), round_, writing)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(1)
+    os.close(writing)
+    with open(reading, encoding="utf-8", errors="replace") as pipe:
+        lines = [pipe.readline()]
+        time.sleep(rng.uniform(0, 0.06))
+        awaited = "://" not in location and rng.choice([None, "transaction", "commit"])
+        deadline = time.monotonic() + 1
+        while awaited and journal_stage(location) != awaited and time.monotonic() < deadline:
+            time.sleep(0.00005)
+        time.sleep(rng.uniform(0, 0.0005))
+        os.kill(child, signal.SIGKILL)
+        assert os.waitpid(child, 0)[1] == signal.SIGKILL, "the writer failed by itself"
+        lines += pipe
+    begun = []
+    for line in lines:
+        if line.startswith("begin "):
+            begun.append([*line.strip().split(" ", 2)[1:], False])
+        else:
+            begun[-1][2] = True
+    return begun
+
+
+def check(location, before, begun):
+    """Returns the new head, and whether the interrupted command landed."""
+    with Campaign.open(location) as campaign:
+        verdict = verify(campaign.store, before.hash)
+        assert verdict.ok, verdict
+        head = campaign.head
+        landed = Counter(e.note for e in campaign.store.entries(before.number, head.number))
+    for tag, kind, printed in begun:
+        whole, found = SCRIPT if kind == "script" else 1, landed.pop(tag, 0)
+        assert found in (0, whole), f"{kind} {tag} is torn"
+        assert found or not printed, f"{kind} {tag} printed a receipt and is lost"
+    assert not landed, f"nobody typed {landed}"
+    for _, path in [] if "://" in location else backups.rotating_backups(location):
+        with Campaign.open(path) as copy:
+            assert verify(copy.store).ok, path
+    return head, bool(found)
+
+
+def fresh(url, serial):
+    """A campaign just short of its first snapshot."""
+    gm = Gm(f"{url}?campaign=faults-{os.getpid()}-{serial}" if url else f"{serial}.inkledger")
+    gm("init Faults", CAST, "xp grant Pip 1", *["run script.txt"] * 19)
+    return gm
+
+
+def faults(kills, seed=1, url=None):
+    rng, tally = random.Random(int(seed)), Counter()
+    with open("script.txt", "w") as script:
+        script.write("xp grant Dottie 1\n" * SCRIPT)
+    for round_ in range(kills):
+        if not round_ % KILLS_A_CAMPAIGN:
+            gm = fresh(url, round_)
+            head = gm.head
+        begun = kill_once(gm.location, rng, round_)
+        stage = None if url else journal_stage(gm.location)
+        head, landed = check(gm.location, head, begun)
+        _, kind, printed = begun[-1]
+        after = "after its receipt" if printed else "between commit and receipt"
+        moment = after if landed else f"inside its {stage}" if stage else "before it landed"
+        tally.update(["kills", f"during a {kind}", moment])
+        tally["receipts checked"] += sum(printed for *_, printed in begun)
+    return dict(sorted(tally.items()))
+
+
+def rivals(url=None):
+    """Eight processes write without pause: through the API, then as commands."""
+    gm = Gm(f"{url}?campaign=rivals-{os.getpid()}" if url else "rivals.inkledger")
+    gm("init Rivals")
+
+    def timed(write, times):
+        waits = []
+        for _ in range(times):
+            start = time.monotonic()
+            write()
+            waits.append(round((time.monotonic() - start) * 1000))
+        return waits
+
+    def api():
+        with Campaign.open(gm.location) as campaign:
+            return timed(lambda: campaign.execute(Note("x")), 500)
+
+    def commands():
+        return timed(lambda: gm.spawn("note", "x"), 25)
+
+    figures = {}
+    for job in (api, commands):
+        before, start = gm.head.number, time.monotonic()
+        waits = sorted(chain(*at_once(*[job] * 8)))
+        figures[job.__name__] = {
+            "seconds": round(time.monotonic() - start, 1),
+            "landed": f"{gm.head.number - before} of {len(waits)}",
+            "median ms": waits[len(waits) // 2],
+            "slowest ms": waits[-1],
+        }
+    gm("verify")
+    return figures
+
+
+def main(what="1000", *more):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        print(json.dumps(rivals(*more) if what == "rivals" else faults(int(what), *more), indent=2))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
