@@ -11,9 +11,9 @@ from inkledger.decider import Command
 from inkledger.fields import Cast, Field, Held, Typed, describe, tidy_text
 from inkledger.lifetimes import State
 from inkledger.names import find, has_role
-from inkledger.records import held
+from inkledger.records import ENSEMBLE, STUDIO, held
 from inkledger_cli.desk import Desk
-from inkledger_cli.params import NUMBER, WORDS, Leaf, Offer, Words
+from inkledger_cli.params import NUMBER, WORDS, Leaf, Offer, Words, marked
 
 
 class Write:
@@ -147,6 +147,20 @@ class Declared(Writing):
         name = write.path.split()[-1]
         super().__init__(name, example=write.example, help=write.summary, params=write.params())
         self.write = write
+        self._slim: dict[frozenset[str], click.Command] = {}
+
+    def read(self, words: list[str], desk: Desk | None = None) -> Request:
+        """Click's time goes on the options that are not typed, so a script leaves them out."""
+        typed = frozenset(word.partition("=")[0] for word in words if word.startswith("--"))
+        if typed not in self._slim:
+            params = [
+                p for p in self.params if p.required or p.opts[0] in typed or p.opts[0][0] != "-"
+            ]
+            self._slim[typed] = click.Command(self.name, params=params, add_help_option=False)
+        try:
+            return self.request(self._slim[typed].make_context(self.name, marked(words)).params)
+        except click.UsageError:  # the whole command words it better, with its example
+            return super().read(words, desk)
 
     def build(self, values: dict[str, Any]) -> Command:
         return self.write.build(values)
@@ -184,10 +198,8 @@ def offer(field: Field) -> Offer:
     def names(s: State, params: dict[str, Any]) -> Iterable[str]:
         kind = field.kind
         if isinstance(kind, Cast):
-            cast = (*s.names, "ensemble", "studio")
-            return [
-                s.names.get(w, w) for w in cast if has_role(s, w, kind.role) and w not in s.retired
-            ]
+            cast = sorted((*s.names, ENSEMBLE, STUDIO), key=lambda who: who in s.retired)
+            return [s.names.get(who, who) for who in cast if has_role(s, who, kind.role)]
         if isinstance(kind, Held):
             try:
                 typed = params.get("toon") or params.get("who")

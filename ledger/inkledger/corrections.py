@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from inkledger.decider import Command, Table, bind
-from inkledger.entries import CORRECTIONS, Amend, Entry, Insert, Position, Redo, Undo
+from inkledger.entries import Amend, Entry, Insert, Position, Redo, Undo
 from inkledger.errors import Refused
 from inkledger.fields import tidy_text
 from inkledger.history import History
@@ -189,7 +189,7 @@ def _amend(history: History, entry: Entry, amend: Amend, now: State, table: Tabl
         moment = history.moment(found.current.position)
         assert moment is not None
         table = replace(table, amending=found.current.command)
-        amend = replace(amend, command=_bind(moment.before, amend.command, table, now))
+        amend = replace(amend, command=bind(moment.before, amend.command, table, now))
     found.amendments[entry.number] = amend
     draft = found.draft()
     if draft == found.current:
@@ -216,18 +216,12 @@ def _insert(history: History, entry: Entry, insert: Insert, now: State, table: T
         after = standing(history, anchor.number).original.position
     insert = replace(
         insert,
-        command=_bind(history.until(after).state, insert.command, table, now),
+        command=bind(history.until(after).state, insert.command, table, now),
         secret=insert.secret or entry.secret,
     )
     marks = insert.note, insert.star, insert.secret, insert.override
     draft = Entry(entry.number, entry.at, insert.command, (), *marks, (*after, -entry.number))
     return Plan(insert, {}, {entry.number: draft})
-
-
-def _bind(then: State, command: Command, table: Table, now: State) -> Command:
-    if isinstance(command, CORRECTIONS):
-        raise Refused(_RULE, "a correction cannot be placed in the past", "Type it on its own.")
-    return bind(then, command, table, also=now)
 
 
 def _already_undone(number: int, found: Standing) -> Refused:

@@ -118,7 +118,9 @@ def describe(command: type[Struct]) -> dict[str, Field]:
 
 @cache
 def kinds(command: type[Struct]) -> dict[str, Kind]:
-    return {name: field.kind for name, field in describe(command).items() if field.kind}
+    """Held things come last, since finding one takes its owner's id."""
+    fields = sorted(describe(command).values(), key=lambda field: isinstance(field.kind, Held))
+    return {field.name: field.kind for field in fields if field.kind}
 
 
 @cache

@@ -258,19 +258,44 @@ def moved(track: Track, old: Value, new: Value) -> bool:
 
 def differences(before: State, after: State) -> Iterator[tuple[Track, Value, Value]]:
     olds, news = astuple(before), astuple(after)
-    reshaped = any(olds[index] is not news[index] for index in _SHAPE)
+    reshaped = {
+        unpair(key)[0]
+        for index in _SHAPE
+        if olds[index] is not news[index]
+        for key in _changed(olds[index], news[index])
+    }
+    narrowed = [_narrow(s, reshaped) for s in (after, before)] if reshaped else []
     for kinds, old, new in zip(_BY_FIELD, olds, news, strict=True):
         if old is new and not reshaped:
             continue
         for kind in kinds:
-            if reshaped or type(new) is not dict or kind.name == "house-rule":
-                keys = list(dict.fromkeys((*kind.keys(after), *kind.keys(before))))
-            else:
-                keys = [key for key in old | new if old.get(key) != new.get(key)]
+            keys = [] if old is new or kind.column == "sheets" else _changed(old, new)
+            if kind.name == "house-rule":
+                keys = [pair("", rule) for rule in keys]
+            elif reshaped and (kind.lister or kind.row.of not in ("table", "listed")):
+                keys = list(dict.fromkeys([*keys, *(k for s in narrowed for k in kind.keys(s))]))
             for key in keys:
                 was, now = kind.read(before, key), kind.read(after, key)
                 if was != now and moved(track := Track(kind, key), was, now):
                     yield track, was, now
+
+
+def _changed(old: Any, new: Any) -> list[str]:
+    if type(new) is not dict:
+        return [""]
+    return [key for key in old | new if old.get(key) is not new.get(key)]
+
+
+def _narrow(s: State, owners: set[str]) -> State:
+    """Only these owners' tracks can be listed from it, which spares reading a whole cast."""
+    columns = {
+        field: {key: v for key, v in getattr(s, field).items() if unpair(key)[0] in owners}
+        for field in ("bits", "counters")
+    }
+    names = {who: s.names[who] for who in sorted(owners) if who in s.names}
+    return replace(
+        s, names=names, sheets={w: s.sheets[w] for w in names if w in s.sheets}, **columns
+    )
 
 
 def within_bounds(before: State, after: State) -> bool:

@@ -12,6 +12,7 @@ from inkledger.fields import whole_number
 from inkledger.lifetimes import State
 from inkledger.names import find, pick, require_role
 from inkledger.receipts import changes, shown
+from inkledger.rules.cast import Renamed
 from inkledger.tracks import KINDS, Track, find_kind, find_track
 from inkledger_cli.desk import Desk
 from inkledger_cli.params import NUMBER, TRACK, WORDS, Words, at_option, leaf
@@ -117,7 +118,9 @@ def _open(desk: Desk, history: History, number: int, as_json: bool) -> None:
     now = replace(opened.written, command=opened.command, star=line.star, secret=line.secret)
     if opened.events:
         now = replace(now, note=opened.note, override=line.override, correction=None)
-    desk.show(opened, as_json, lambda _: text.opened_lines(opened, spell(now, EveryName(history))))
+    names = EveryName(history)
+    names.update((event.who, event.old) for event in opened.events if isinstance(event, Renamed))
+    desk.show(opened, as_json, lambda _: text.opened_lines(opened, spell(now, names)))
 
 
 @leaf("why pip xp")

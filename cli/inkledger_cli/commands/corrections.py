@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from inkledger import Amend, Insert, Redo, Undo
 from inkledger.decider import Command
+from inkledger.entries import CORRECTIONS
 from inkledger_cli.params import NUMBER, Leaf
 from inkledger_cli.tree import locate
 from inkledger_cli.writing import Request, Writing, option
@@ -39,6 +40,8 @@ class Placing(Writing):
             if not isinstance(command, Writing):
                 raise click.UsageError(f"`{words[0]}` writes no entry, so it cannot go there.")
             inner = command.read(rest)
+            if isinstance(inner.command, CORRECTIONS):
+                raise click.UsageError("A correction cannot be placed in the past.")
             # An override typed on either side of ENTRY can only be meant for the command.
             override = inner.override or params["override"]
             if self.name == "amend":

@@ -20,7 +20,7 @@ _SPENDING = """Spend the XP at your table's prices, one purchase a line. A blank
 
 
 class _Draft:
-    """Commands that are rehearsed after each answer, so that no lock is held while the GM thinks."""
+    """Rehearsed after each answer, so that no lock is held while the GM thinks."""
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk

@@ -1,0 +1,170 @@
+"""Every command, through every interface, on one generated campaign."""
+
+import io
+import os
+import random
+import shutil
+import subprocess
+from collections import defaultdict
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+
+from inkledger import Campaign, Undo
+from inkledger_cli.commands import WRITES
+from inkledger_cli.desk import Desk
+from inkledger_cli.script import split
+from inkledger_cli.shell import Shell
+from inkledger_cli.tree import PATHS
+from tests.benchmarks.timing import FLOOR, INKLEDGER, Samples
+from tests.examples import BEFORE_ANY_SEASON, PRELUDES, STAGE
+from tests.lines import request_for
+
+GAME = [path for path in WRITES if path not in BEFORE_ANY_SEASON]
+# These answer a person, or are timed as an interface of their own.
+UNTIMED = {"shell", "serve", "toon wizard", *BEFORE_ANY_SEASON}
+
+
+def other_commands(campaign, rng, cast):
+    """Each row's name and line. `{out}` is a fresh name in the scratch folder."""
+    last, now = campaign.head.number, campaign.state
+    season = rng.randint(1, max(1, now.season - 1))
+    start = next(campaign.history().during(season)).entry.number
+    spend = next(
+        e.number for e in campaign.history().entries(start) if type(e.command).__name__ == "Hit"
+    )
+    return {
+        "status": "status",
+        "get": "get --json",
+        "show sheet": "show sheet Pip",
+        "show session": f"show session s{season}e2",
+        "show season": f"show season {season}",
+        "show studio": "show studio",
+        "recap session": f"recap session s{season}e2",
+        "recap season": f"recap season {season}",
+        "recap season, HTML": f"recap season {season} --format html",
+        "recap previously": "recap previously",
+        "recap studio": "recap studio",
+        "recap folder": "recap folder {out}",
+        "log, one season": f"log --season {season} --all",
+        "log, last 20": "log -n 20",
+        "log, everything": "log",
+        "why, one season": f"why gag --season {season}",
+        "why, everything": "why gag",
+        "diff, one season": f"diff s{season}e1 s{season}e3",
+        "diff, by entry": f"diff {start} {min(last, start + 400)}",
+        "explain": f"explain {start}",
+        "audit": "audit",
+        "stats": "stats",
+        "verify": "verify",
+        "pool": "pool Pip Charm --pool yggpp --in-shtick",
+        "odds": "odds yyyyygggbbrrrpppppkk",
+        "roll, by the ledger": "roll Pip Charm --pool yggpp",
+        "dice use": "dice use genesys",
+        "dice template": "dice template",
+        "completion": "completion bash",
+        "undo, an old entry": f"undo {spend} --cascade",
+        "redo": "redo",
+        "insert, in an old season": f"insert {spend} note forgotten --secret",
+        "reveal": "reveal {head}",
+        "amend, lasting": f"amend {cast + 3} xp grant Toon00 {{head}}",
+        "export csv": "export csv log -o {out}",
+        "export sql": "export sql {out}",
+        "query": 'query "SELECT count(*) FROM rolls"',
+        "import roster": "import roster {roster} --dry-run",
+        "backup": "backup {out}",
+        "salvage": "salvage {out}",
+        "restore": "-c {out} restore {campaign}",
+        "export jsonl": "export jsonl -o {jsonl}",
+        "import jsonl": "-c {out} import jsonl {jsonl}",
+        "init": "-c {out} init New",
+        "demo": "-c {out} demo",
+    }
+
+
+def play(campaign, lines):
+    with campaign.batch():
+        for line in filter(None, lines.splitlines()):
+            request_for(line).execute(campaign)
+
+
+@contextmanager
+def staged(campaign, path):
+    """The example's prelude is played first, and undone afterwards."""
+    prelude = PRELUDES.get(path, "")
+    play(campaign, prelude)
+    yield WRITES[path].example
+    play(campaign, "undo\n" * len(prelude.splitlines()))
+
+
+def set_stage(location):
+    with Campaign.open(location) as campaign:
+        play(campaign, f"session end\n{STAGE}")
+
+
+def time_cli(location, rounds, paths=GAME):
+    """The floor is timed between the commands, so that both meet the same machine."""
+    found = defaultdict(Samples)
+    with Campaign.open(location) as campaign:
+        for path in paths:
+            with staged(campaign, path) as example:
+                for _ in range(rounds):
+                    found[path].process(INKLEDGER, "-c", location, *split(example))
+                    found["undo"].process(INKLEDGER, "-c", location, "undo")
+            found["import floor"].process(*FLOOR)
+    return dict(found)
+
+
+def time_others(location, folder, rng, cast, rounds, only=None):
+    found, scratch = defaultdict(Samples), folder / "out"
+    (folder / "roster.csv").write_text("Name,Might,Willpower\nNewt,2,2\n")
+    with Campaign.open(location) as campaign:
+        commands = other_commands(campaign, rng, cast)
+        covered = {name.partition(",")[0] for name in commands}
+        assert covered | UNTIMED | {*GAME, "run"} == set(PATHS), "a command has no benchmark"
+        for _ in range(rounds):
+            for name in only or commands:
+                if sum(found[name].ms) > 6000:
+                    continue
+                scratch.mkdir()
+                blanks = {
+                    "out": scratch / "new",
+                    "jsonl": folder / "all.jsonl",
+                    "campaign": location,
+                }
+                line = commands[name].format(
+                    head=campaign.head.number, roster=folder / "roster.csv", **blanks
+                )
+                found[name].process("env", "-C", scratch, INKLEDGER, "-c", location, *split(line))
+                shutil.rmtree(scratch)
+    return dict(found)
+
+
+def time_run(script, folder):
+    found = Samples()
+    subprocess.run(
+        [INKLEDGER, "-c", folder / "again", "init", "Again"], check=True, capture_output=True
+    )
+    found.process(INKLEDGER, "-c", folder / "again", "run", script)
+    os.unlink(folder / "again")
+    return {"run, the whole campaign": found}
+
+
+def time_in_process(location, rounds):
+    """A line in the shell, from Enter to the receipt; a call from Python; a line of a script."""
+    found, complaints, desk = defaultdict(Samples), io.StringIO(), Desk(str(location))
+    shell = Shell(desk)
+    campaign = desk.campaign
+    with redirect_stdout(io.StringIO()), redirect_stderr(complaints):
+        for path in random.Random(0).sample(GAME * rounds, len(GAME) * rounds):
+            apart = ", session end" if path == "session end" else ""  # it makes a backup
+            with staged(campaign, path) as example:
+                shell.seen = campaign.head.number
+                found[f"shell{apart}"].call(shell.obey, example)
+                found["shell"].call(shell.obey, "status")
+                found["shell"].call(shell.obey, "undo")
+                found[f"Python{apart}"].call(campaign.execute, request_for(example).command)
+                found["Python"].call(campaign.execute, Undo())
+                with campaign.batch(dry_run=True):
+                    found["script line"].call(lambda: request_for(example).execute(campaign))
+    desk.close()
+    assert not complaints.getvalue(), complaints.getvalue()
+    return dict(found)

@@ -1,0 +1,51 @@
+"""Timing whole processes, and calls within this one."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+INKLEDGER = str(Path(sys.executable).with_name("inkledger"))
+FLOOR = [
+    sys.executable,
+    "-c",
+    "import click, msgspec, eventsourcing.application, eventsourcing.sqlite",
+]
+
+
+@dataclass
+class Samples:
+    ms: list = field(default_factory=list)
+    mb: float = 0
+
+    @property
+    def median(self):
+        return statistics.median(self.ms)
+
+    @property
+    def p99(self):
+        return sorted(self.ms)[int(0.99 * len(self.ms))]
+
+    def process(self, *command):
+        watch = _stopwatch()
+        print(json.dumps([str(word) for word in command]), file=watch.stdin, flush=True)
+        taken, peak, status, complaint = json.loads(watch.stdout.readline())
+        assert status == 0, f"{command}: {complaint}"
+        self.ms.append(taken)
+        self.mb = max(self.mb, peak)
+
+    def call(self, function, *args):
+        started = time.perf_counter()
+        result = function(*args)
+        self.ms.append((time.perf_counter() - started) * 1000)
+        return result
+
+
+@cache
+def _stopwatch():
+    command = [sys.executable, "-S", Path(__file__).with_name("stopwatch.py")]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)

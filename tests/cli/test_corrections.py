@@ -1,0 +1,121 @@
+import pytest
+
+
+def test_a_refusal_lists_every_entry_that_relied_on_it(gm):
+    gm(
+        "gag spend Pip",
+        "gag spend Mo",
+        "chaos spend",
+        "chaos spend",
+        "chaos spend",
+        "undo 7 --cascade",
+    )
+    assert gm.refused("undo 6") == (
+        "Refused: Corrections: 1 later entry could not stand.\n"
+        "  9  The GM spends a Chaos Point.\n"
+        "     Chaos: the GM's pool is empty.\n"
+        "Hint: Undo those first, or all at once: `undo 6 --cascade`.\n"
+    )
+
+
+def test_a_dry_run_shows_what_would_be_restated_and_what_would_move(gm):
+    gm("hit Pip 7", "hit Pip 11")
+    assert gm("amend --dry-run 6 hit Pip 3").out == (
+        "8  Amends entry 6.   Pip Elasticity 0 → 3, Wiped Out yes → no\n"
+        "   amended 6: Pip is hit for 3, and 1 gets through.\n"
+        "     was: Pip is hit for 7, and 5 gets through.\n"
+        "   restated 7: Pip is hit for 11, and 9 gets through.\n"
+        "     was: Pip is hit for 11, and 9 gets through. Pip is Wiped Out.\n"
+        "   At the time: Pip Elasticity 8 → 12\n"
+        "   Dry run: nothing was written.\n"
+    )
+    gm("amend 6 hit Pip 3 --dry-run")
+    assert gm.head.number == 7
+
+
+def faces(gm, number):
+    return gm(f"log {number} --json").json["command"]["faces"]
+
+
+@pytest.mark.parametrize(
+    "amendment",
+    [
+        "roll Mo Pratfall --pool yyggppkk",
+        "roll Pip Charm",
+        "--star",
+        "roll Pip Charm --pool kkppggyy --auto 1",
+    ],
+)
+def test_an_amendment_that_leaves_the_dice_alone_keeps_their_faces(gm, amendment):
+    gm("dice use genesys", "roll Pip Athletics --pool yyggppkk")
+    rolled = faces(gm, 7)
+    gm(f"amend 7 {amendment}")
+    assert faces(gm, 7) == rolled
+
+
+def test_an_amendment_to_other_dice_rolls_those(gm):
+    gm("dice use genesys", "roll Pip Athletics --pool gg", "amend 7 roll Pip Athletics --pool ggp")
+    assert [die for die, _ in faces(gm, 7)] == ["ability", "ability", "trial"]
+
+
+def test_a_roll_whose_modifiers_change_is_flagged_and_never_rolled_again(gm):
+    gm("dice use genesys", "audience start", "audience shift +3", "roll Pip Charm --pool ggp")
+    rolled = faces(gm, 9)
+    assert "flagged 9" in gm("undo 8").out
+    assert faces(gm, 9) == rolled
+
+    def flagged():
+        return [f["entry"] for f in gm("audit --json").json["findings"] if f["kind"] == "modifiers"]
+
+    assert flagged() == [9]
+    gm("redo")
+    assert flagged() == []
+
+
+def line(gm, number):
+    return gm(f"log {number} --json").json["line"]
+
+
+def test_marks_change_without_retyping_and_outlive_another_amendment(gm):
+    gm(
+        "strain gain Pip 2 --note first",
+        "amend 6 strain gain Mo 2",
+        "amend 6 --star --note second",
+        "undo 7",
+    )
+    assert (line(gm, 6)["sentence"], line(gm, 6)["star"]) == ("Pip takes 2 Strain: second.", True)
+    gm(["amend", "6", "--note", "", "--no-star"])
+    assert (line(gm, 6)["sentence"], line(gm, 6)["star"]) == ("Pip takes 2 Strain.", False)
+
+
+def test_an_amendment_never_reveals_by_accident(gm):
+    gm("note Hush --secret", "amend 6 studio add Hush")
+    assert line(gm, 6)["secret"]
+    gm("reveal 6")
+    assert not line(gm, 6)["secret"]
+    assert "as it is" in gm.refused("reveal 6")
+
+
+def test_amending_a_session_keeps_its_date(gm):
+    gm('amend 5 session start "Second thoughts"')
+    assert gm["date"] == "2026-09-04"
+
+
+def test_the_newest_insert_comes_first_and_goes_by_its_own_number(gm):
+    gm("note a", "note d", "insert 6 note c", "insert 6 note b", "insert 8 note c2")
+    assert [row["entry"] for row in gm("log --json").json][5:] == [6, 9, 8, 10, 7]
+    gm("amend 8 note C", "undo 9")
+    assert [row["sentence"] for row in gm("log --json").json][5:] == ["a.", "C.", "c2.", "d."]
+
+
+def test_an_undo_and_a_redo_can_themselves_be_undone(gm):
+    gm("gag spend Pip", "undo", "undo 7")
+    assert gm["gag"] == 2
+    gm("undo 8")
+    assert gm["gag"] == 3
+
+
+def test_an_entry_number_means_as_known_then_and_a_place_as_corrected(gm):
+    gm("strain gain Pip 8", "session end", "session start --date 2026-09-11", "undo 6")
+    strain = [gm.tracks(at)["Pip:strain"] for at in ("7", "s1e1", "4 Sep 2026", "9")]
+    assert strain == [4, 0, 0, 0]

@@ -1,0 +1,142 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pexpect
+import pyte
+import pytest
+
+from inkledger import Campaign
+from inkledger_cli.script import split
+from inkledger_cli.shell.shorthand import expand
+from tests.support import PROGRAM
+
+
+class Terminal:
+    """A real pseudo-terminal, read as a screen."""
+
+    def __init__(self, *command):
+        env = {**os.environ, "TERM": "xterm", "XDG_CONFIG_HOME": os.getcwd(), "HOME": os.getcwd()}
+        self.child = pexpect.spawn(command[0], list(command[1:]), env=env, dimensions=(30, 110))
+        self.screen = pyte.Screen(110, 30)
+        self.screen.write_process_input = self.child.send  # answers "where is the cursor?"
+        self.stream = pyte.ByteStream(self.screen)
+
+    def shows(self, text):
+        deadline = time.monotonic() + 30
+        while text not in "\n".join(self.screen.display):
+            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            try:
+                self.stream.feed(self.child.read_nonblocking(65536, 0.1))
+            except pexpect.TIMEOUT:
+                continue
+        return True
+
+    def type(self, keys, then):
+        self.child.send(keys)
+        return self.shows(then)
+
+
+@pytest.fixture
+def terminal(gm):
+    gm('bit add Pip "Double Take" --limit scene')
+    opened = Terminal(*PROGRAM, "-c", gm.location, "shell")
+    opened.shows("Gag 3  Chaos 1 │ Scene 1")
+    yield opened
+    opened.child.close(force=True)
+
+
+def test_an_evening_in_the_shell(terminal, gm):
+    assert terminal.type("gag pip swaps the plans\r", "7  Pip spends a Gag Token: swaps the plans.")
+    assert terminal.shows("Gag 2  Chaos 2")
+    assert terminal.type("note it's a wrap\r", "8  it's a wrap.")
+    assert terminal.type("udno\r", "Did you mean `undo`?")
+    assert terminal.type("half a line\x03", "ink> half a line")
+    assert terminal.type("hit dot 30\r", "Wiped Out: Dottie")
+    gm("round")
+    assert terminal.shows("Scene 1, round 1")
+    assert terminal.type("u\r", "Meanwhile, written elsewhere (1)")
+    assert terminal.shows("Undoes entry 10")
+    terminal.child.sendeof()
+    terminal.child.expect(pexpect.EOF)
+    assert terminal.child.wait() == 0
+    history = Path("inkledger/history")
+    assert "+hit dot 30" in history.read_text()
+    assert history.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "completed"),
+    [
+        ("hamm\t", "ink> hammerspace"),
+        ("gag do\t", "ink> gag Dottie"),
+        ("bit use pip d\t", 'ink> bit use pip "Double Take"'),
+        ("why mo:ratt\t", "ink> why Mo:rattled"),
+        ("roll mo charm --agai\t", "ink> roll mo charm --against-shtick"),
+    ],
+)
+def test_completion(terminal, keys, completed):
+    assert terminal.type(keys, completed)
+
+
+def test_history_comes_back_with_the_up_key(terminal):
+    assert terminal.type("strain mo 1\r", "Strain 0 → 1")
+    assert terminal.shows("\nink>  ")
+    assert terminal.type("\x1b[A\r", "Strain 1 → 2")
+
+
+def test_piped_lines_go_on_after_a_mistake(gm):
+    reply = gm.spawn("shell", input='gag pip\nhit nobody 1\nnote "open\ngag mo\nquit\ngag dot\n')
+    assert (reply.status, gm["gag"]) == (0, 1)
+    assert reply.err.count("Hint:") == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("gag big mo the last cup --star", 'gag spend "big mo" --note "the last cup" --star'),
+        ("gag grant 2", "gag grant 2"),
+        ("chaos", "chaos spend"),
+        ("chaos the floor is waxed", 'chaos spend --note "the floor is waxed"'),
+        ("chaos generte 2", "chaos generte 2"),
+        ("chaos 2", "chaos 2"),
+        (
+            "r pip charm 2 success, 1 bane --in-shtick",
+            'roll pip charm --result "2 success, 1 bane" --in-shtick',
+        ),
+        ("bond pip big mo -1 ate the pie", 'bond shift pip "big mo" -1 --note "ate the pie"'),
+        ("gag spend --note why pip", "gag spend --note why pip"),
+        ('scene --note "so" Roof', "scene --note so Roof"),
+        ("amend 6 gag mo", "amend 6 gag spend mo"),
+    ],
+)
+def test_shorthand(gm, line, meant):
+    gm('npc add "Big Mo"')
+    with Campaign.open(gm.location) as campaign:
+        assert expand(split(line), campaign.state) == split(meant)
+
+
+def test_bash_completes_a_name_with_a_space(gm, monkeypatch):
+    gm('toon add "Zed O\'Dell" --might 1 --willpower 1')
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    Path("rc").write_text('PS1="ready> "\neval "$(inkledger completion bash)"\n')
+    bash = Terminal(shutil.which("bash"), "--rcfile", "rc")
+    assert bash.shows("ready>")
+    assert bash.type("inkledger gag spend z\t", "Dell")
+    assert bash.type("\r", "Zed O'Dell spends a Gag Token")
+    bash.child.close(force=True)
+
+
+@pytest.mark.parametrize(("name", "word"), [("zsh", "2"), ("fish", "d")])
+def test_zsh_and_fish_are_offered_names(gm, name, word):
+    assert f"{name}_complete" in gm(f"completion {name}").out
+    asking = {
+        "_INKLEDGER_COMPLETE": f"{name}_complete",
+        "COMP_WORDS": "inkledger heal d",
+        "COMP_CWORD": word,
+    }
+    offered = subprocess.run(PROGRAM, env=os.environ | asking, capture_output=True, text=True)
+    assert "Dottie" in offered.stdout
