@@ -202,6 +202,22 @@ def test_a_file_or_folder_that_is_shut_gets_a_plain_message(shelved):
     assert "Permission denied" in unprivileged(shelved, "status").err
 
 
+@pytest.mark.parametrize("file_mode", [0o444, 0o666])
+def test_a_crash_that_cannot_be_rolled_back_for_want_of_permission_says_so(shelved, file_mode):
+    with closing(sqlite3.connect(shelved.location, isolation_level=None)) as crashing:
+        crashing.executescript("PRAGMA cache_size = 1; BEGIN")
+        crashing.execute("UPDATE stored_events SET state = zeroblob(99999)")
+        subprocess.run(["cp", "-r", "shelf", "crashed"], check=True)
+    crashed = Gm(os.path.abspath("crashed/test.inkledger"))
+    for path in Path("crashed").iterdir():
+        path.chmod(file_mode)
+    os.chmod("crashed", 0o555)
+    assert "was interrupted" in unprivileged(crashed, "status").err
+    for path in (Path("crashed"), *Path("crashed").iterdir()):
+        path.chmod(0o777)
+    assert verdict(crashed)["entries"] == 5
+
+
 def with_room(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 

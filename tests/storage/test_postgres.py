@@ -29,6 +29,15 @@ def test_every_writing_command_gives_the_same_tracks_as_in_a_file(url):
     assert list(folder()) == ["golden.inkledger"]
 
 
+def test_reading_commands_say_the_same_as_of_a_file(url):
+    hosted, golden = Gm(url), Gm("golden.inkledger")
+    for gm in (hosted, golden):
+        gm(["import", "jsonl", LEDGER])
+    views = "status; show season; show studio; log; why gag; diff 9 99; audit; get --at s2e4"
+    for line in (*views.split(";"), "recap season 2", 'query "SELECT count(*) FROM entries"'):
+        assert hosted(line).out == golden(line).out
+
+
 def test_one_database_keeps_several_campaigns_apart(url):
     first, second = Gm(f"{url}?campaign=first"), Gm(f"{url}?campaign=Zo%C3%AB's")
     assert "names no campaign" in Gm(url).attempt("status").err

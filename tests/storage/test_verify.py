@@ -1,4 +1,5 @@
 import random
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -182,6 +183,16 @@ def test_an_index_that_has_lost_a_correction_is_a_fault(gm):
     data[data.index(b"Correction", start, start + 4096) + 9] = ord("m")
     Path(gm.location).write_bytes(data)
     assert "damaged outside its chain" in verdict(gm)["faults"][0]
+
+
+def test_a_page_that_sqlite_cannot_read_is_named_by_its_first_entry(gm):
+    lengthen(gm, 200)
+    data = bytearray(Path(gm.location).read_bytes())
+    start = data.index(b'{"number":100,') // 4096 * 4096
+    first = min(map(int, re.findall(rb'"number":([0-9]+)', data[start : start + 4096])))
+    data[start : start + 4096] = bytes(4096)
+    Path(gm.location).write_bytes(data)
+    assert verdict(gm)["first_bad_entry"] == first
 
 
 def test_a_scribbled_file_either_fails_or_reads_as_it_did(gm):
