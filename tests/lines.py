@@ -6,18 +6,9 @@ from inkledger_cli.commands import WRITES
 from inkledger_cli.script import split
 from inkledger_cli.tree import locate
 from inkledger_cli.writing import offer
+from tests.examples import PRELUDES, STAGE
 
-OPENING = [
-    "dice use genesys",
-    "toon add Pip --might 3 --willpower 1 --want Fame --xp 40 --stat Savvy=2 --stat Intellect=2",
-    "toon add Mo --might 1 --willpower 1 --player Ben --bonus-gag 2",
-    "npc add Grimsby --might 1 --willpower 1 --one-shot",
-    "vehicle add Sled --hull 4",
-    "bond set Pip Mo 1",
-    "bond set Mo Pip -1",
-    "bit add Pip Take --limit scene",
-    "session start",
-]
+OPENING = ["dice use genesys", *STAGE.strip().splitlines(), "gag grant 3"]
 _TEXTS = {
     "result": ["success", "failure, 2 banes", "success, 6 boons", "success, breakthrough"],
     "pool": ["yggpp", "gp"],
@@ -37,22 +28,10 @@ _OFTEN = [
     *("gag spend", "chaos spend", "hit", "hit", "strain gain", "bond shift", "roll"),
     *("chase round", "chase start", "wall aware", "audience shift", "chase trap"),
 ]
-# So does whatever is possible only now.
-_INVITES = {
-    "chase dodge": "traps",
-    "fall act": "hanging",
-    "fall notice": "hanging",
-    "compose": "rattled",
-    "condition remove": "condition",
-    "vehicle leave": "aboard",
-    "unretire": "retired",
-    "wall notice": "addressed",
-}
 
 
 def random_words(rng, s, paths=tuple(WRITES)):
-    invited = [path for path, column in _INVITES.items() if getattr(s, column)]
-    write = WRITES[rng.choice(_OFTEN + invited * 4 if rng.random() < 0.4 else paths)]
+    write = WRITES[rng.choice(_OFTEN if rng.random() < 0.4 else paths)]
     words, given = write.path.split(), {}
     for name in (*write.args, *write.helps):
         field = describe(write.command)[name]
@@ -67,6 +46,12 @@ def random_words(rng, s, paths=tuple(WRITES)):
             words += picked if name in write.args else [write.flag(name), *picked]
     words += ["--override", "so be it"] * (rng.random() < 0.15)
     return words + ["--secret"] * (rng.random() < 0.1)
+
+
+def routine(rng):
+    """A command that chance would seldom find possible, after what makes it so."""
+    path = rng.choice(list(PRELUDES))
+    return [split(line) for line in (*PRELUDES[path].splitlines(), WRITES[path].example)]
 
 
 def _value(rng, s, field, given):

@@ -39,6 +39,7 @@ def attempt(desk: Desk, words: Sequence[str]) -> int:
     """Run one command at a desk, and report whatever goes wrong."""
     try:
         perform(desk, words)
+        sys.stdout.flush()
     except click.exceptions.Exit as leaving:
         return leaving.exit_code
     except LedgerError as error:

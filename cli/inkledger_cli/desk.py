@@ -72,8 +72,8 @@ class Desk:
             height = os.get_terminal_size().lines or 24
             first = list(islice(texts, height))
             if len(first) == height:
-                self.progress.clear()
-                click.echo_via_pager(chain(first, texts))
+                with self.progress.hidden():
+                    click.echo_via_pager(chain(first, texts))
             else:
                 self.write("".join(first))
             return

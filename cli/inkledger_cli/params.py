@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 Offer = Callable[[State, dict[str, Any]], Iterable[str]]
 
-# Click reads "-1" as an option, so such words pass through it behind a mark that no argument holds.
+# Click reads "-1" or "- and so" as options, so those pass through it behind a mark.
 _MARK = "\0"
-_NEGATIVE = re.compile(r"-[0-9]")
+_NO_OPTION = re.compile(r"-[0-9]|-[^=]*\s")
 
 
 class Number(click.ParamType[int]):
@@ -86,7 +86,7 @@ class Leaf(click.Command):
 
 
 def marked(words: Iterable[str]) -> list[str]:
-    return [_MARK + word if _NEGATIVE.match(word) else word for word in words]
+    return [_MARK + word if _NO_OPTION.match(word) else word for word in words]
 
 
 def leaf(example: str, *, scriptable: bool = True) -> Callable[[Callable[..., None]], Leaf]:

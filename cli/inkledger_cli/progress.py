@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _AFTER, _EVERY, _WIDTH = 0.7, 0.1, 24
 
@@ -24,6 +26,13 @@ class Progress:
         bar = "" if share is None else f" [{'#' * int(share * _WIDTH):<{_WIDTH}}] {share:.0%}"
         sys.stderr.write(f"\r\x1b[K{doing}{bar}")
         sys.stderr.flush()
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """While a pager has the terminal."""
+        self.clear()
+        self._due = float("inf")
+        yield
 
     def clear(self) -> None:
         if self._shown:

@@ -204,13 +204,14 @@ class _Rehearsed(Exception):
     """Rolls back a dry run."""
 
 
+def campaigns_in(folder: str) -> list[str]:
+    names = (name for name in os.listdir(folder) if name.lower().endswith(".inkledger"))
+    return sorted(name for name in names if not name.startswith("._"))  # macOS leaves those
+
+
 def discover(folder: str = ".") -> str:
     """The only campaign file in a folder."""
-    found = sorted(
-        name
-        for name in os.listdir(folder)
-        if name.lower().endswith(".inkledger") and not name.startswith("._")
-    )
+    found = campaigns_in(folder)
     if len(found) == 1:
         return os.path.normpath(os.path.join(folder, found[0]))
     if found:

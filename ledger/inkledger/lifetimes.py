@@ -214,7 +214,7 @@ class State(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
 
     # Chases
     chase: A[Chase | None, internal("scene", "Chase", _CHASE)] = None
-    lead: A[int | None, number("scene", "Lead", _CHASE, low=-2, high=3, fixed=True)] = None
+    lead: A[int | None, number("scene", "Lead", _CHASE, low=-2, high=3)] = None
     chase_round: A[int | None, number("scene", "Chase round", _CHASE,
         quiet=True, fixed=True)] = None
     approach: A[Wordings, words("round", "Approach",

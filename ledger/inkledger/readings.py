@@ -24,6 +24,10 @@ def elasticity(s: State, who: str) -> int | None:
     return None if maximum is None else s.elasticity.get(who, maximum)
 
 
+def is_absent(s: State, who: str) -> bool:
+    return s.stage == "playing" and who not in s.attending and s.is_toon(who)
+
+
 def is_wiped_out(s: State, who: str) -> bool:
     return s.elasticity.get(who) == 0
 

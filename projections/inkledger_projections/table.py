@@ -2,7 +2,7 @@
 
 from inkledger.history import Place
 from inkledger.lifetimes import State, text_of
-from inkledger.readings import elasticity, hull, is_aware, is_wiped_out, uses_left
+from inkledger.readings import elasticity, hull, is_absent, is_aware, is_wiped_out, uses_left
 from inkledger.records import Activation, Lifetime, held, pair, unpair
 from inkledger.rules.chases import POSITIONS, ROUNDS
 from inkledger.rules.vehicles import occupants
@@ -114,7 +114,7 @@ def card(s: State, who: str) -> Card:
         BitCard(name, bit.activation, bit.limit, uses_left(s, pair(who, name)))
         for name, bit in held(s.bits, who).items()
     )
-    present = s.stage != "playing" or sheet.kind != "toon" or who in s.attending
+    present = not is_absent(s, who)
     in_play = s.stage == "playing" and sheet.kind == "toon" and present
     return Card(
         who,
@@ -173,7 +173,8 @@ def _this_scene(s: State, toon: str, bits: tuple[BitCard, ...]) -> tuple[str, ..
     left = ["heal"] * (toon not in s.healed) + ["free draw"] * (toon not in s.drew)
     if is_aware(s, toon) and not last_use(s, s.addressed, toon):
         left.append("address")
-    bonds = {other: n for other, n in held(s.bond, toon).items() if other not in s.retired}
+    bonds = held(s.bond, toon)
+    bonds = {o: n for o, n in bonds.items() if o not in s.retired and not is_absent(s, o)}
     for verb, sign, used in (("assist", 1, s.assisted), ("provoke", -1, s.provoked)):
         others = [s.name(o) for o, n in bonds.items() if n * sign > 0 and pair(toon, o) not in used]
         if others:

@@ -3,6 +3,7 @@
 import random
 import shutil
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import click
@@ -25,7 +26,7 @@ from inkledger_cli.commands import WRITES
 from inkledger_cli.spelling import spell
 from inkledger_projections.audit import audit
 from inkledger_projections.log import Filter, log, open_entry
-from tests.lines import OPENING, random_words, request_for
+from tests.lines import OPENING, random_words, request_for, routine
 
 SEEDS = st.integers(0, 2**32)
 
@@ -52,16 +53,15 @@ def some_request(rng, state, paths=tuple(WRITES)):
 
 
 def play(campaign, rng, count, paths=tuple(WRITES)):
-    """Play that many accepted commands, and return their words."""
-    played = []
-    while len(played) < count:
-        words, request = some_request(rng, campaign.state, paths)
-        try:
-            request.execute(campaign)
-        except Refused:
-            continue
-        played.append(words)
-    return played
+    """Play at least that many commands that the ledger accepts."""
+    last = campaign.head.number + count
+    while campaign.head.number < last:
+        lines = (
+            routine(rng) if rng.random() < 0.05 else [some_request(rng, campaign.state, paths)[0]]
+        )
+        for words in lines:
+            with suppress(Refused):
+                request_for(words).execute(campaign)
 
 
 def opened(path, seed):

@@ -6,6 +6,7 @@ import click
 from msgspec.structs import replace
 
 from inkledger import Campaign, Receipt, limits
+from inkledger.campaign import campaigns_in
 from inkledger.dice.sets import BUNDLED, bundled_text, read_dice_set
 from inkledger.records import DiceSet
 from inkledger.rules.founding import Init, UseDice
@@ -33,10 +34,10 @@ class Founding(Writing):
         stem = "-".join(re.findall(r"\w+", request.command.title.lower()))[:50].strip("-")
         location = desk.named or f"{stem or 'campaign'}.inkledger"
         receipt = _found(location, request)
-        remark = (
-            f"It is kept in {without_passwords(location)}. Next: `toon add`, then `session start`."
-        )
-        desk.hand_over(replace(receipt, remarks=(remark,)), request.as_json)
+        remarks = [f"It is kept in {without_passwords(location)}. Next: `toon add`."]
+        if not desk.named and len(campaigns_in(".")) > 1:
+            remarks.append(f"This folder holds others, so begin commands with: -c {location}")
+        desk.hand_over(replace(receipt, remarks=tuple(remarks)), request.as_json)
 
 
 def _found(location: str, request: Request) -> Receipt:

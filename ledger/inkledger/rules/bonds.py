@@ -8,7 +8,7 @@ from inkledger.decider import Command, Event, Limit, Names, Outcome, Table
 from inkledger.errors import Refused
 from inkledger.fields import Between, Character
 from inkledger.lifetimes import State
-from inkledger.readings import house_rule, public_bond, set_bond
+from inkledger.readings import house_rule, is_absent, public_bond, set_bond
 from inkledger.records import pair, put, signed
 from inkledger.rules.checks import Check, Terms
 
@@ -74,6 +74,11 @@ def _key(s: State, who: str, other: str) -> tuple[str, str]:
     return pair(who, other), f"the Bond from {s.name(who)} to {s.name(other)}"
 
 
+def _here(s: State, rule: str, other: str) -> Outcome:
+    if is_absent(s, other):
+        yield Limit(rule, f"{s.name(other)} is absent", "If they have come, record it: `arrive`.")
+
+
 def _shift(s: State, who: str, other: str, by: int) -> Outcome:
     key, bond = _key(s, who, other)
     if abs(s.bond.get(key, 0) + by) > STRONGEST:
@@ -132,6 +137,7 @@ class Assist(Command, frozen=True):
 
     def decide(self, s: State) -> Outcome:
         key, bond = _key(s, self.who, self.other)
+        yield from _here(s, "Bond assist", self.other)
         if s.bond.get(key, 0) < 1:
             yield Limit("Bond assist", f"{bond} is not positive", "The usual limits apply.")
         if key in s.assisted:
@@ -154,6 +160,7 @@ class Provoke(Check, frozen=True):
 
     def decide(self, s: State) -> Outcome:
         key, bond = _key(s, self.who, self.other)
+        yield from _here(s, "Provoke", self.other)
         if s.bond.get(key, 0) > -1:
             yield Limit("Provoke", f"{bond} is not negative", "Record the jab with `roll`.")
         if key in s.provoked:

@@ -147,9 +147,11 @@ class SetTrack(Command, frozen=True):
         name = track.name(s)
         if track.kind.writer is None:
             hint = "Use the command that changes it, or `amend` the entry that did."
+            if self.track in ("season", "session"):
+                hint = "To pick up a campaign that is under way, use `join`."
             raise Refused("Tracks", f"{name} is worked out by the ledger and cannot be set", hint)
         event = TrackSet(self.track, track.key, self.value)
-        unknown = track.kind.name in ("elasticity", "counter") and track.read(s) is None
+        unknown = track.kind.name in ("elasticity", "counter", "lead") and track.read(s) is None
         if unknown or any(who not in s.names for who in event.cast()):
             raise Refused("Tracks", f"there is no {name} at that point", "`get` lists the tracks.")
         if type(self.value) is int:

@@ -53,17 +53,17 @@ class SeasonReset(Reset, frozen=True):
     boundary = "season"
 
 
-def reset(s: State, kind: type[Reset]) -> Reset:
-    return _reset(kind, house_rule(s, "strain-halving"))
+def reset(s: State, kind: type[Reset], keep: tuple[str, ...] = ()) -> Reset:
+    return _reset(kind, house_rule(s, "strain-halving"), keep)
 
 
 @cache
-def _reset(kind: type[Reset], halving: str) -> Reset:
+def _reset(kind: type[Reset], halving: str, keep: tuple[str, ...]) -> Reset:
     # The end of a scene is the end of its last round too.
     boundaries = ("round", "scene") if kind.boundary == "scene" else (kind.boundary,)
     steps: dict[str, list[str]] = {}
     for field, row in ROWS.items():
-        if row.boundary in boundaries:
+        if row.boundary in boundaries and field not in keep:
             steps.setdefault(halving if row.operation == "halve" else "clear", []).append(field)
         elif row.boundary == "chosen" and kind.boundary in _LIFETIMES:
             steps.setdefault("lapse", []).append(field)

@@ -9,6 +9,7 @@ from inkledger.errors import Refused
 from inkledger.fields import Character, Few, Held, Name, Signed
 from inkledger.lifetimes import State
 from inkledger.names import pick
+from inkledger.readings import is_absent
 from inkledger.records import pair
 from inkledger.rules.audience import BreakthroughSpent, react
 from inkledger.rules.bits import use_bit
@@ -48,7 +49,7 @@ class Roll(Check, frozen=True):
             due.append(Modifier("boon", "in Shtick"))
         if self.against_shtick:
             due.append(Modifier("crisis", "against Shtick"))
-        if self._bond_applies(s):
+        if (self.serves or self.opposes) and self._bond_applies(s):
             due.append(Modifier("boon", "Bond"))
         if self.boon:
             due.append(Modifier("boon", "the GM's call", self.boon))
@@ -64,9 +65,10 @@ class Roll(Check, frozen=True):
 
     def _bond_applies(self, s: State) -> bool:
         """One die at most, however many Bonds are in play."""
-        if self.serves and s.bond.get(pair(self.who, self.serves), 0) > 0:
-            return True
-        return bool(self.opposes and s.bond.get(pair(self.who, self.opposes), 0) < 0)
+        return any(
+            other and s.bond.get(pair(self.who, other), 0) * sign > 0 and not is_absent(s, other)
+            for other, sign in ((self.serves, 1), (self.opposes, -1))
+        )
 
     def named(self, s: State) -> Self:
         """The same roll, with its skill and characteristic spelled as the sheet has them."""
@@ -102,7 +104,7 @@ class Roll(Check, frozen=True):
         if self.gag:
             yield spend_gag(s, who)
         if (self.serves or self.opposes) and not self._bond_applies(s):
-            yield Cautioned("That Bond gives no die: serving needs +1, and opposing needs −1.")
+            yield Cautioned("No Bond die: it takes +1 to serve or −1 to oppose, with both present.")
         if self.audience or self.favor or self.spend_breakthrough:
             yield from self._audience(s, rolled.passed, rolled.symbols.breakthroughs)
 

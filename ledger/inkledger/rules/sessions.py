@@ -1,11 +1,11 @@
 """A session is one short: who came, the opening pools, and the reset and XP at its end."""
 
-from typing import Self
+from typing import Literal, Self
 
 from msgspec.structs import replace
 
 from inkledger.dates import read_date
-from inkledger.decider import Command, Event, Limit, Names, Outcome, Table
+from inkledger.decider import Cautioned, Command, Event, Limit, Names, Outcome, Table
 from inkledger.errors import Refused
 from inkledger.fields import Name, Text, Toon
 from inkledger.lifetimes import State, text_of
@@ -110,6 +110,7 @@ class Arrive(Command, frozen=True):
 
 class EndSession(Command, frozen=True):
     shtick: tuple[Toon, ...] = ()
+    keep: tuple[Literal["strain", "scenery", "taken-out"], ...] = ()
     needs_session = False
     is_boundary = takes_retired = True
 
@@ -121,6 +122,8 @@ class EndSession(Command, frozen=True):
                 yield Limit("Shtick XP", f"{s.name(toon)} was absent", hint)
         yield SessionEnded()
         yield reset(s, SceneReset)
-        yield reset(s, SessionReset)
+        yield reset(s, SessionReset, tuple(track.replace("-", "_") for track in self.keep))
         baseline = tuple(toon for toon in s.attending if toon not in self.shtick)
         yield ShtickXpEarned(tuple(dict.fromkeys(self.shtick)), baseline)
+        if self.keep:
+            yield Cautioned(f"The GM keeps {listed(self.keep)} out of this reset.")
