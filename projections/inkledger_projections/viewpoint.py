@@ -13,7 +13,7 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from inkledger import Campaign, Entry, History, Moment
-from inkledger.decider import Cautioned, Event, LimitOverruled
+from inkledger.decider import Cautioned, Event, LimitOverruled, Names
 from inkledger.entries import Position
 from inkledger.fields import whole_number
 from inkledger.lifetimes import ROWS, State
@@ -22,9 +22,14 @@ from inkledger.readings import public_bond
 from inkledger.records import Sheet, Words, pair, unpair
 from inkledger.rules import chases
 from inkledger.rules.journal import Note
+from inkledger.rules.resets import Reset
 from inkledger.rules.scenes import Cut
 from inkledger.rules.seasons import BondLockedIn
+from inkledger.rules.sessions import SessionStarted
 from inkledger.rules.shtick import WantProgressed, WantResolved
+from inkledger.rules.xp import ShtickXpEarned
+
+Patterns = tuple[re.Pattern[str], re.Pattern[str]]
 
 # What could betray a secret entry, and no players' view needs.
 _WITHHELD = (
@@ -83,6 +88,7 @@ class PlayersViewpoint(Viewpoint):
         # A note may name an NPC before the entry that adds them.
         self._secret_names = _secret_names(latest or history.state)
         self._last: tuple[State, State] | None = None
+        self._telltales: tuple[Names, Names, Patterns] | None = None  # for the latest cast
 
     @property
     def state(self) -> State:
@@ -99,19 +105,25 @@ class PlayersViewpoint(Viewpoint):
         return None if entry.secret or self._tells(text, self.history.state) else text
 
     def _tells(self, text: str | None, s: State) -> bool:
-        names = self._secret_names
-        if s.names != s.public_names:
-            names = names | _secret_names(s)
-        if not text or not names:
+        if not text or not (self._secret_names or _has_secret_names(s)):
             return False
-        whole, parts = _patterns(names, tuple(s.public_names.values()))
+        names, public, patterns = self._telltales or (None, None, None)
+        if patterns is None or names is not s.names or public is not s.public_names:
+            secret = self._secret_names | _secret_names(s)
+            patterns = _patterns(secret, tuple(s.public_names.values()))
+            self._telltales = s.names, s.public_names, patterns
+        whole, parts = patterns
         return bool(whole.search(fold(text)) or parts.search(text))
 
     def _public_entry(self, moment: Moment) -> Entry:
         entry = moment.entry
         blank = Entry(entry.number, entry.at, Cut() if entry.command.opens else Note(""))
         blank = replace(blank, inserted_at=entry.inserted_at)
-        events = [e for e in entry.events if not isinstance(e, Cautioned | LimitOverruled)]
+        events = [
+            _roll_call(event, moment.after)
+            for event in entry.events
+            if not isinstance(event, Cautioned | LimitOverruled)
+        ]
         shown = [] if entry.secret else [e for e in events if not self._betrays(e, moment)]
         tells = self._tells(entry.note, moment.after)
         if len(shown) == len(events) and not tells and not _names_the_hidden(moment):
@@ -138,11 +150,11 @@ class PlayersViewpoint(Viewpoint):
             before, getattr(event, "who", ""), name
         ):
             return True
-        if not (self._secret_names or before.names != before.public_names):
+        if isinstance(event, Reset) or not (self._secret_names or _has_secret_names(before)):
             return False
-        # Public names where there are any, so that a secret rename hides none of a toon's play.
-        text = event.tell({**after.names, **after.public_names})
-        return self._tells(text, after) or self._tells(text, before)
+        # Only what the GM typed: a secret "Doctor Strain" must not hide all Strain.
+        typed = " | ".join(value for value in astuple(event) if type(value) is str)
+        return self._tells(typed, after) or self._tells(typed, before)
 
     def _public(self, s: State) -> State:
         last, public = self._last or (None, _BLANK)
@@ -176,7 +188,7 @@ class PlayersViewpoint(Viewpoint):
             if unseen.isdisjoint(unpair(key))
             and not getattr(owners.get(key), "secret", False)
             and not (type(item) is str and item in hidden)
-            and not self._tells(unpair(key)[1], s)
+            and ((held := unpair(key)[1]) in s.names or not self._tells(held, s))
             and (public := self._public_value(s, item)) != Words()
         }
 
@@ -210,14 +222,29 @@ def viewpoint_at(campaign: Campaign, at: str | int | None = None, *, gm: bool) -
     return PlayersViewpoint(campaign.history(at), now.history.state)
 
 
+def _roll_call(event: Event, s: State) -> Event:
+    """An event that lists the toons, without the secret ones."""
+
+    def known(toons: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(toon for toon in toons if toon in s.public_names)
+
+    if isinstance(event, SessionStarted):
+        return replace(event, present=known(event.present), absent=known(event.absent))
+    if isinstance(event, ShtickXpEarned):
+        return replace(event, shtick=known(event.shtick), baseline=known(event.baseline))
+    return event
+
+
+def _has_secret_names(s: State) -> bool:
+    return s.names != s.public_names
+
+
 def _secret_names(s: State) -> frozenset[str]:
     return frozenset(name for who, name in s.names.items() if s.public_names.get(who) != name)
 
 
 @lru_cache(maxsize=64)
-def _patterns(
-    secret: frozenset[str], public: tuple[str, ...]
-) -> tuple[re.Pattern[str], re.Pattern[str]]:
+def _patterns(secret: frozenset[str], public: tuple[str, ...]) -> Patterns:
     """A secret name in any case; and, as written, any telling word of it, such as a surname."""
     common = {word for name in public for word in re.findall(r"\w+", name)}
     words = {word for name in secret for word in re.findall(r"\w{4,}", name)}

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from inkledger.records import counted, signed
 from inkledger.rules.chases import CAUGHT, ESCAPED, POSITIONS
+from inkledger_projections.recap.story import MOST_STANDINGS
 from inkledger_projections.recap.svg import (
     INK,
     Point,
@@ -24,7 +25,8 @@ from inkledger_projections.recap.svg import (
 )
 from inkledger_projections.season import BondArc, SeasonView, Standing, moved_pairs
 
-MOST_ARCS, MOST_IN_WEB, MOST_NUMBERED, MOST_STANDINGS, MOST_STARS = 6, 8, 14, 12, 10
+MOST_ARCS, MOST_IN_WEB, MOST_STARS = 6, 8, 10
+MOST_NUMBERED = 14  # arrows in the web, past which their numbers would collide
 _DASHES = "5 6"
 
 
@@ -57,7 +59,7 @@ def bond_arc(arcs: Sequence[BondArc], sessions: int) -> Markup:
         nudge = 0.14 * (len(arcs) - 1 - 2 * index)
         points = [at(n, strength + nudge) for n, strength in enumerate(_by_session(arc, sessions))]
         y, dashes = 9 + 17 * index, _DASHES if index else None
-        key = f"{clipped(arc.who, 14)} → {clipped(arc.other, 14)}"
+        key = f"{clipped(arc.who, 16)} → {clipped(arc.other, 16)}"
         drawn = [
             line([(3, y), (24, y)], 2.5, stroke_dasharray=dashes),
             label((32, y), key, "start", font_weight="bold", font_size=11.5),
@@ -96,11 +98,11 @@ def bond_web(bonds: Sequence[BondArc]) -> Markup:
     shapes = [_arrow(seats[bond.who], seats[bond.other], bond.end, numbered) for bond in felt]
     for name, seat in seats.items():
         outward = (seat - centre) / 122
-        caption = seat + complex(outward.real * 18, 28 if outward.imag > -0.1 else -28)
+        caption = seat + complex(outward.real * 8, 28 if outward.imag > -0.1 else -28)
         shapes += [
             dot(_xy(seat), 16, "gold", 2.5),
             label(_xy(seat), name[0].upper(), font_weight="bold", font_size=15),
-            label(_xy(caption), clipped(name, 13), font_weight="bold"),
+            label(_xy(caption), clipped(name, 16), font_weight="bold"),
         ]
     foot = max(seat.imag for seat in seats.values()) + 58
     for x, kind, word in (105, "warm", "fond"), (205, "cold", "hostile"):
@@ -175,7 +177,7 @@ def favor(standings: Sequence[Standing]) -> Markup:
             shapes.append(shape("rect", x=136, y=y - 8, width=width, height=16, rx=3, **paint))
         shapes.append(label((142 + width, y), str(row.favor), "start"))
     says = "Favor: " + ", ".join(f"{row.toon} {row.favor}" for row in rows)
-    return chart("favor", (380, 28 * len(rows) + 2), says, shapes)
+    return chart("favor", (min(380, max(290, 175 + 22 * most)), 28 * len(rows) + 2), says, shapes)
 
 
 def _star(centre: complex) -> Iterator[Point]:

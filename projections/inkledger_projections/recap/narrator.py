@@ -21,10 +21,10 @@ _PARAGRAPH = 320  # characters, after which another begins
 _DOERS = ("GagTokenSpent", "FavorEarned")  # and checks: a note on these may say what was done
 
 
-def choose(sightings: Sequence[Sighting], notes: int | None, more: int) -> list[Sighting]:
+def choose(sightings: Sequence[Sighting], *, notes: int | None, more: int) -> list[Sighting]:
     """Every star and secret, that many of the GM's notes, and up to `more` that the ledger saw.
 
-    The more the GM wrote, the less the ledger adds.
+    None means every note. The more the GM wrote, the less the ledger adds.
     """
     chosen = {s for s in sightings if s.moment.entry.star or s.moment.entry.secret}
     written = [s for s in sightings if s.in_gm_words and s not in chosen]

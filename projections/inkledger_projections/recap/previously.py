@@ -18,10 +18,10 @@ def previously(seen: Viewpoint, season: int | None, session: int | None) -> Stor
     hiatus = later[0] if later and not later[0].is_short else None
     since = [x for x in hiatus.sightings if x.kind != "SeasonEnded"] if hiatus else []
     voice = Narrator((hiatus or reel).end.names)
-    blocks: list[Block] = [*voice.passages(choose(reel.sightings, 3, 4), plain=True)]
+    blocks: list[Block] = [*voice.passages(choose(reel.sightings, notes=3, more=4), plain=True)]
     if hiatus:
         blocks += finale_blocks(fold_season(hiatus.moments))
-        blocks += voice.passages(choose(since, 4, 2), plain=True)
+        blocks += voice.passages(choose(since, notes=4, more=2), plain=True)
     s, now = reel.end, seen.state
     story = framed(
         seen,

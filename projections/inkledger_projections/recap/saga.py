@@ -12,6 +12,8 @@ from inkledger_projections.recap.narrator import Narrator
 from inkledger_projections.recap.reels import Reel, reels
 from inkledger_projections.recap.spotter import Sighting
 from inkledger_projections.recap.stories import (
+    PROLOGUE,
+    casting_notes,
     chapter,
     framed,
     season_in_brief,
@@ -42,7 +44,10 @@ def of_studio(seen: Viewpoint, last_season: int | None) -> Story:
         view = fold_season(moments)
         seasons += bool(view.shorts)
         dates += [short.date for short in view.shorts if short.date]
-        chapters += _season(view, reels(moments), voice)
+        if view.season:
+            chapters.append(_season(view, reels(moments), voice))
+        else:
+            chapters += chapter(PROLOGUE, casting_notes(moments, voice))
         is_felt = any(bond.end for bond in view.bonds)
         bonds = [Passage(threads.strongest(view.bonds)), Web(view.bonds)] if is_felt else []
     chapters += [*chapter("The company", _company(s)), *chapter("Friends and rivals", bonds)]
@@ -52,18 +57,14 @@ def of_studio(seen: Viewpoint, last_season: int | None) -> Story:
     return framed(seen, s, "The Story So Far", span(dates), opening.strip(), chapters, over=False)
 
 
-def _season(view: SeasonView, cut: Sequence[Reel], voice: Narrator) -> list[Chapter]:
-    news = threads.studio_blocks(view.studio)
-    if not view.season:
-        notes = [x for x in cut[0].sightings if x.kind == "Noted" or x.moment.entry.star]
-        notes = [x for x in notes if x.kind not in _TOLD_APART]
-        return chapter("Before the cameras roll", [*voice.passages(notes, plain=True), *news])
+def _season(view: SeasonView, cut: Sequence[Reel], voice: Narrator) -> Chapter:
     blocks: list[Block] = [Passage(season_in_brief(view))]
     for reel in cut:
         lead = full_stop(reel.title) if reel.is_short else None
         blocks += voice.passages(_best_of(reel), lead, plain=True)
     title, subtitle = season_titles(view)
-    return [Chapter(title, (*blocks, *news, *threads.finale_blocks(view)), subtitle or None)]
+    blocks += [*threads.studio_blocks(view.studio), *threads.finale_blocks(view)]
+    return Chapter(title, tuple(blocks), subtitle or None)
 
 
 def _best_of(reel: Reel) -> list[Sighting]:

@@ -12,7 +12,7 @@ from inkledger.rules.bonds import BondShifted
 from inkledger_projections.recap import threads
 from inkledger_projections.recap.narrator import Narrator, by_scene, choose, setting
 from inkledger_projections.recap.reels import Reel, curtain, reels
-from inkledger_projections.recap.spotter import Sighting
+from inkledger_projections.recap.spotter import Sighting, Spotter
 from inkledger_projections.recap.story import Block, Chapter, Passage, Story
 from inkledger_projections.recap.words import Voice, dotted, some, span, spelled
 from inkledger_projections.season import SeasonView, bond_arcs, fold_season, season_moments
@@ -20,6 +20,7 @@ from inkledger_projections.session import latest_session
 from inkledger_projections.viewpoint import Viewpoint
 
 THE_END, TO_BE_CONTINUED = "The End", "To be continued"
+PROLOGUE = "Before the cameras roll"
 QUIET = Passage("Whatever happened here, nobody wrote it down.", tone="aside")
 _ROLLING = Passage("The cameras have only just started rolling.", tone="aside")
 # A season's recap has a chapter for each of these, so its shorts leave them out.
@@ -33,7 +34,7 @@ def of_session(seen: Viewpoint, season: int | None, session: int | None) -> Stor
 def session_story(seen: Viewpoint, reel: Reel) -> Story:
     s, voice = reel.end, Narrator(reel.end.names)
     chapters, number = [], 0
-    for scene in by_scene(choose(reel.sightings, None, 16)):
+    for scene in by_scene(choose(reel.sightings, notes=None, more=16)):
         where, blocks = setting(scene[0]), tuple(voice.passages(scene))
         if where.stage != "playing":
             chapters.append(Chapter("Afterwards", blocks))
@@ -66,6 +67,8 @@ def season_story(seen: Viewpoint, moments: Sequence[Moment]) -> Story:
     voice, shorts = Narrator(s.names), {r.end.session: r.mention for r in cut if r.is_short}
     chapters: list[Chapter] = []
     hiatus: list[Sighting] = []
+    is_first = moments[0].before.stage == "casting"
+    prologue = casting_notes(list(seen.during(0)), voice) if is_first else []
     for reel in cut:
         worth = [x for x in reel.sightings if x.moment.entry.star or x.kind not in _THREADS]
         if reel.is_short:
@@ -73,9 +76,11 @@ def season_story(seen: Viewpoint, moments: Sequence[Moment]) -> Story:
         elif reel.start.stage == "hiatus":
             hiatus = _off_camera(worth)
         else:
-            chapters += chapter("Before the cameras roll", voice.passages(_off_camera(worth)))
+            prologue += voice.passages(_off_camera(worth))
     finale = [x for x in hiatus if x.moment.before.stage != "hiatus"]
-    chapters += [
+    chapters = [
+        *chapter(PROLOGUE, prologue),
+        *chapters,
         *chapter("Friends and rivals", threads.bond_blocks(view, shorts, voice)),
         *chapter("What they want", threads.want_blocks(view.wants, shorts)),
         *chapter("The Audience's Favor", threads.favor_blocks(view)),
@@ -88,10 +93,16 @@ def season_story(seen: Viewpoint, moments: Sequence[Moment]) -> Story:
     return framed(seen, s, title, subtitle, opening, chapters, over=view.finished)
 
 
+def casting_notes(moments: Sequence[Moment], voice: Narrator) -> list[Block]:
+    """Before the first season, only what the GM wrote or marked is part of the story."""
+    sightings = list(Spotter().watch(moments))
+    return list(voice.passages(choose(sightings, notes=None, more=0)))
+
+
 def _short_chapter(reel: Reel, sightings: Sequence[Sighting], voice: Narrator) -> Chapter:
     # A turning point is told here, but its words are kept for the chapter on Bonds.
     told = [_unspoken(x) if isinstance(x.event, BondShifted) else x for x in sightings]
-    blocks = [*voice.scenes(choose(told, 9, 8)), *curtain(reel, voice)]
+    blocks = [*voice.scenes(choose(told, notes=9, more=8)), *curtain(reel, voice)]
     if not blocks:
         blocks.append(_ROLLING if reel.end.stage == "playing" else QUIET)
     absent = reel.cast(present=False)
@@ -113,7 +124,7 @@ def _off_camera(sightings: Iterable[Sighting]) -> list[Sighting]:
         if x.moment.entry.note
         or (x.kind != "SeasonEnded" and (x.kind != "StudioEventRecorded" or x.moment.entry.star))
     ]
-    return choose(kept, None, 12)
+    return choose(kept, notes=None, more=12)
 
 
 def season_titles(view: SeasonView) -> tuple[str, str]:

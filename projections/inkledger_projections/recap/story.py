@@ -5,6 +5,7 @@ from typing import Literal
 from inkledger_projections import View
 from inkledger_projections.season import BondArc, Standing
 
+MOST_STANDINGS = 12
 SPOILERS = "The GM's copy. It holds secrets."
 
 

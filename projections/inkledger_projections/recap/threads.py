@@ -6,7 +6,7 @@ from itertools import groupby
 from inkledger.entries import full_stop
 from inkledger.records import listed, signed
 from inkledger.rules.bonds import STARTING, STRONGEST
-from inkledger_projections.recap.story import Arcs, Block, Passage, Standings, Web
+from inkledger_projections.recap.story import MOST_STANDINGS, Arcs, Block, Passage, Standings, Web
 from inkledger_projections.recap.words import Voice, quoted, some, spelled, with_note
 from inkledger_projections.season import (
     BondArc,
@@ -20,7 +20,7 @@ from inkledger_projections.season import (
 )
 
 Mentions = Mapping[int, str]  # what to call each short
-_MOST_BONDS, _MOST_WAITING, _MOST_STANDINGS = 6, 4, 10
+_MOST_BONDS, _MOST_WAITING = 6, 5
 
 
 def headline(arc: BondArc, voice: Voice) -> str:
@@ -150,7 +150,7 @@ def want_blocks(wants: Sequence[WantArc], shorts: Mentions) -> Iterator[Block]:
         else:
             waiting.append(_whose(want))
     if waiting:
-        yield Passage(f"Still waiting: {some(waiting, _MOST_WAITING + 1)}.")
+        yield Passage(f"Still waiting: {some(waiting, _MOST_WAITING)}.")
 
 
 def favourites(standings: Sequence[Standing]) -> list[str]:
@@ -158,7 +158,7 @@ def favourites(standings: Sequence[Standing]) -> list[str]:
 
 
 def favor_blocks(view: SeasonView) -> Iterator[Block]:
-    rows = tuple(view.favor[:_MOST_STANDINGS])
+    rows = tuple(view.favor[:MOST_STANDINGS])
     if not (top := favourites(view.favor)):
         return
     ticks = spelled(rows[0].favor, "tick")
@@ -169,6 +169,8 @@ def favor_blocks(view: SeasonView) -> Iterator[Block]:
         close = len(rows) > 1 and rows[1].favor == rows[0].favor - 1 > 0
         yield Passage(f"{top[0]} {standing}, with {ticks} of Favor{', by a nose' * close}.")
     yield Standings(rows)
+    if others := [row.toon for row in view.favor[MOST_STANDINGS:] if row.favor]:
+        yield Passage(full_stop(f"There is Favor too for {some(others)}"))
 
 
 def studio_blocks(events: Iterable[StudioEvent]) -> Iterator[Block]:

@@ -76,7 +76,9 @@ def span(dates: Sequence[str]) -> str:
     if not dates:
         return ""
     first, last = day(min(dates)), day(max(dates))
-    return first if first == last else f"{first.removesuffix(last[-5:])} to {last}"
+    month_and_year = last[last.index(" ") :]
+    start = first.removesuffix(month_and_year).removesuffix(last[-5:])
+    return last if first == last else f"{start} to {last}"
 
 
 def dotted(*parts: str | None) -> str:

@@ -1,0 +1,53 @@
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import PROGRAM, Gm
+
+
+def inkledger(*words):
+    return subprocess.run([*PROGRAM, *words], capture_output=True, encoding="utf-8")
+
+
+def test_the_demo_plays_a_season_shows_an_undo_and_writes_the_players_recap():
+    done = inkledger("demo")
+    assert done.returncode == 0, done.stderr
+    assert "Undoes entry" in done.stdout
+    assert sorted(os.listdir()) == ["demo-season-1.html", "demo-season-1.md", "demo.inkledger"]
+    gm, recap = Gm("demo.inkledger"), Path("demo-season-1.md").read_text("utf-8")
+    assert recap == gm("verify", "recap season 1").out
+    assert "Vesuvia" not in recap
+    assert "Vesuvia" in gm("recap season 1 --gm").out
+    assert "  inkledger status" in done.stdout
+
+
+def test_every_suggestion_works_in_the_order_given():
+    gm = Gm("my show.inkledger")
+    suggestions = [shlex.split(line) for line in gm("demo --json").json["try_next"]]
+    assert len(suggestions) > 5
+    for words in suggestions:
+        assert words[:3] == ["inkledger", "-c", gm.location]
+        assert gm(words[3:] + ["--help"] * (words[3] == "serve")).out
+
+
+def test_a_campaign_is_never_overwritten(gm):
+    assert "exists already" in gm.refused("demo", 3)
+    assert not list(Path().glob("demo-*"))
+
+
+@pytest.mark.parametrize("mine", ["demo-season-1.md", "demo-season-1.html"])
+def test_a_users_file_is_never_overwritten(mine):
+    Path(mine).write_text("mine")
+    recaps = Gm("demo.inkledger")("demo --json").json["recaps"]
+    assert recaps == ["demo-season-1-take-2.md", "demo-season-1-take-2.html"]
+    assert Path(mine).read_text() == "mine"
+
+
+def test_beside_another_campaign_the_suggestions_name_the_demo(gm, monkeypatch):
+    monkeypatch.setenv("INKLEDGER_CAMPAIGN", gm.location)
+    before = gm.head
+    assert "inkledger -c demo.inkledger status" in inkledger("demo").stdout
+    assert gm.head == before

@@ -1,0 +1,238 @@
+"""What a recap tells."""
+
+import re
+
+import pytest
+
+from inkledger import BadUsage, Campaign
+from inkledger.entries import EVENTS
+from inkledger_projections.recap import recap
+from inkledger_projections.recap.phrases import PHRASES
+from inkledger_projections.recap.words import is_deed, span
+from tests.benchmarks.generate import generate
+from tests.support import Gm
+
+SEASON = """
+bond set Pip Mo -1
+scene "The boiler room"
+note "The boiler is ticking."
+roll Pip Gag-Craft --result success --note "wraps the boiler in a scarf"
+chaos spend --note "it is ticklish"
+hit Mo 30 --star --note "he was holding the other end"
+gag spend Dottie --note "typed by mistake"
+undo
+bond shift Pip Mo +1 --note "he took the blame"
+favor award Mo
+session end --shtick Pip
+session start --absent Dottie --date 2026-09-11
+bond shift Pip Mo +1 --note "and the bill"
+want progress Pip "A poster, with a typo"
+session end
+studio add "The canteen closes" --kind layoffs
+season finale --change "The boiler gets a contract" --override short
+"""
+TOLD = """\
+# Season 1
+
+*Test Pictures · 4 to 11 September 2026*
+
+Two shorts, in which Pip finds a partner in old rival Mo, the Audience falls for Mo, and one \
+thing changes for good. Starring Pip, Mo and Dottie.
+
+## Pilot
+
+*Short 1 · 4 September 2026*
+
+**The boiler room.** The boiler is ticking. Pip wraps the boiler in a scarf. Chaos strikes: it \
+is ticklish.
+
+> ★ Mo is the first this season to be Wiped Out: he was holding the other end.
+
+*Mo steals the picture. Shtick honours go to Pip.*
+
+## Short 2
+
+*11 September 2026 · without Dottie*
+
+Pip, once at odds with Mo, is won over.
+
+**Afterwards.** News from the studio: The canteen closes.
+
+## Friends and rivals
+
+- **Pip finds a partner in old rival Mo (−1 to +1).** Things warm in “Pilot”: he took the \
+blame. Again in Short 2: and the bill.
+
+## What they want
+
+- **Pip: “Top billing”.** In Short 2: A poster, with a typo.
+
+## The Audience's Favor
+
+Mo is the Audience's darling, with one tick of Favor.
+
+| Toon | Favor |
+|---|--:|
+| Mo | 1 |
+| Pip | 0 |
+| Dottie | 0 |
+
+## Around the studio
+
+- **Layoffs:** The canteen closes.
+
+## The Finale
+
+> **One thing changes for good.** The boiler gets a contract.
+
+---
+
+**The End**
+
+Head hash: `{head}`
+"""
+
+
+def test_a_season_is_told_whole_without_what_was_undone(gm):
+    gm(SEASON)
+    assert gm("recap season 1").out == TOLD.format(head=gm.head.hash)
+
+
+def test_a_session_has_every_note_and_numbers_only_the_scenes_that_it_shows(gm):
+    gm("scene One", "note First", "scene Dull", "round", "scene Three")
+    gm(*(f'chaos generate --note "mishap {n}"' for n in range(30)))
+    text = gm("recap session").out
+    assert re.findall(r"## (\w+)\n\n\*Scene (\d)", text) == [("One", "1"), ("Three", "2")]
+    assert all(f"mishap {n}." in text for n in range(30))
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        (["chase round tie"] * 4 + ["chase round quarry --breakthrough"] * 2, "to round six"),
+        (["chase round pursuer"] * 2 + ["chase round quarry --breakthrough"] * 3, "all but caught"),
+        (["chase round quarry"] * 2 + ["chase round pursuer --breakthrough"] * 3, "reeled in"),
+        (["chase round pursuer"] * 3, "Pip is caught in round three"),
+        (["chase round tie"] * 6, "too winded"),
+        (["chase trap quarry success", "chase dodge fail"], "Mo runs straight into it"),
+    ],
+)
+def test_a_chase_is_told_by_how_it_went(gm, lines, told):
+    gm("chase start Pip Mo", *lines)
+    assert re.search(f"Pip runs for it, with Mo behind.*{told}", gm("recap season").out, re.DOTALL)
+
+
+def test_a_chase_track_has_the_lead_after_each_round(gm):
+    gm(
+        "chase start Pip Mo --lead 1",
+        "chase round pursuer",
+        *["chase round quarry --breakthrough"] * 2,
+    )
+    blocks = gm("recap season --json").json["chapters"][0]["blocks"]
+    assert [block["leads"] for block in blocks if block["type"] == "track"] == [[1, 0, 2, 4]]
+
+
+def test_the_first_wipe_out_is_the_first_of_its_season_even_in_a_later_short(gm):
+    gm("hit Pip 30", "session end", "session start", "hit Mo 30")
+    assert "Pip is the first this season to be Wiped Out" in gm("recap session 1").out
+    assert "Mo is Wiped Out" in gm("recap session 2").out
+
+
+def test_a_run_on_chaos_and_a_run_of_bad_luck_are_noticed(gm):
+    gm("chaos generate 3", *["chaos spend"] * 4)
+    gm(*["roll Pip Charm --result failure"] * 3, "roll Pip Charm --result success")
+    text = gm("recap session").out
+    assert "a run on Chaos, four points" in text
+    assert "After three flops in a row, Pip" in text
+
+
+def test_a_long_short_keeps_every_star_and_drops_the_routine():
+    generate("long.inkledger", 700, cast=12)
+    with Campaign.open("long.inkledger") as campaign:
+        moments = list(campaign.history().during(1))
+        text = recap(campaign, "season", 1)
+    stars = [m.entry.note for m in moments if m.entry.star and not m.entry.secret]
+    assert stars
+    assert all(star in text for star in stars)
+    assert text.count(". ") + text.count(".\n") < len(moments) / 3
+
+
+def test_previously_tells_the_last_short_that_is_over_and_names_the_next(gm):
+    assert "none has been played to its end" in gm.refused("recap previously")
+    gm("note Before", "session end", "season finale --change Roof --override short")
+    gm("season start", "session start Sequel", "note Tonight")
+    text = gm("recap previously").out
+    assert re.search("Last time, in “Pilot”.*Before.*Roof.*And now: “Sequel”", text, re.DOTALL)
+    assert "Tonight" not in text
+
+
+def test_the_studio_is_told_season_by_season_and_can_stop_at_one(gm):
+    gm(SEASON, "season start Sequel", "session start", "note Later --star")
+    whole, first = gm("recap studio").out, gm("recap studio 1").out
+    assert re.search("the other end.*canteen.*## Sequel.*Later.*Played by Ana", whole, re.DOTALL)
+    assert "the other end" in first
+    assert "Sequel" not in first
+
+
+def test_what_the_gm_wrote_before_the_first_season_opens_its_recap(blank):
+    blank("note Premise", "studio add Founded", "session start")
+    for scope in ("season", "studio"):
+        assert re.search("cameras roll.*Premise.*Founded", blank(f"recap {scope}").out, re.DOTALL)
+
+
+def test_a_renamed_toon_goes_by_one_name(gm):
+    gm("hit Mo 30", "rename Mo Maurice")
+    assert "Maurice is the first" in gm("recap season").out
+
+
+def test_a_nearly_empty_campaign_has_a_recap_with_no_empty_chapter(blank):
+    assert "nothing is filmed yet" in blank("recap studio").out
+    assert "no season has begun" in blank.refused("recap season")
+    blank("season start")
+    assert "Not a foot of film" in blank("recap season").out
+    blank("session start")
+    assert re.findall("## .*", blank("recap season").out) == ["## Short 1"]
+
+
+@pytest.mark.parametrize("which", ["season 2", "season 0", "session 2", "session s3e1", "studio 4"])
+def test_a_place_that_was_never_played_is_refused(gm, which):
+    assert "the ledger has no" in gm.refused(f"recap {which}")
+
+
+def test_a_joined_campaign_keeps_its_own_numbers():
+    gm = Gm("joined.inkledger")
+    gm("init Old", "toon add Pip --might 1 --willpower 1", "join 3 --played 2")
+    gm("session start", "hit Pip 30")
+    text = gm("recap session").out
+    assert text.startswith("# Short 3\n")
+    assert "Pip is Wiped Out" in text
+
+
+def test_the_python_api_gives_what_the_command_prints(gm):
+    gm(SEASON)
+    with Campaign.open(gm.location) as campaign:
+        assert (
+            recap(campaign, "session", 1, 2, format="html") == gm("recap session --format html").out
+        )
+        with pytest.raises(BadUsage):
+            recap(campaign, format="pdf")
+
+
+@pytest.mark.parametrize("note", ["rigs a pulley", "talks Mo into it", "throws himself at it"])
+def test_a_note_that_starts_with_a_verb_follows_the_name(note):
+    assert is_deed(note)
+
+
+@pytest.mark.parametrize("note", ["pies fly", "the line holds", "always the way", "across the lot"])
+def test_any_other_note_follows_a_colon(note):
+    assert not is_deed(note)
+
+
+def test_dates_share_their_month_and_year():
+    assert span(["2026-09-04", "2026-09-11"]) == "4 to 11 September 2026"
+    assert span(["2026-09-04", "2026-10-02"]) == "4 September to 2 October 2026"
+    assert span(["2026-12-04", "2027-01-02"]) == "4 December 2026 to 2 January 2027"
+
+
+def test_every_phrase_that_is_named_for_an_event_has_one():
+    assert {kind for kind in PHRASES if kind[0].isupper()} <= {event.__name__ for event in EVENTS}
