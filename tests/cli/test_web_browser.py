@@ -30,7 +30,7 @@ def browser():
 
 @contextmanager
 def visiting(browser, address, **device):
-    """Fails on a script's error, a breach of the page's policy, or a request that goes elsewhere."""
+    """Fails on a script's error, a breach of the page's policy, or a request sent elsewhere."""
     faults, home = [], address.rsplit("/", 2)[0]
     with browser.new_context(**device) as context:
         page = context.new_page()
@@ -230,7 +230,8 @@ def test_the_keyboard_alone_is_enough(gm, page):
     expect(page.get_by_role("searchbox")).to_be_focused()
     page.keyboard.type("xp gr\n")
     expect(page.get_by_role("radio", name="Pip")).to_be_focused()
-    page.keyboard.type(" \t5\n")
+    for key in ("Space", "Tab", "5", "Enter"):
+        page.keyboard.press(key)
     said(page, "XP 0 → 5")
     page.keyboard.type("nthat's a cut\n")
     said(page, "that's a cut")
@@ -282,7 +283,8 @@ FILL_IN = """async ([address, values]) => {
     const inputs = [...form.querySelectorAll(`[data-field=${name}] :is(input, select)`)];
     const wanted = [value].flat();
     inputs.forEach((input, index) => {
-      if (!["radio", "checkbox"].includes(input.type)) input.value = inputs[1] ? wanted[index] : value;
+      const typed = !["radio", "checkbox"].includes(input.type);
+      if (typed) input.value = inputs[1] ? wanted[index] : value;
       else if (value === true || wanted.includes(input.value)) input.checked = true;
     });
   }

@@ -4,6 +4,7 @@ A key in the path, unlike a cookie, is never sent to another program on the same
 """
 
 import os
+import traceback
 from collections.abc import Callable
 from secrets import compare_digest
 
@@ -48,7 +49,7 @@ class Door:
             await self._answerer(scope)(scope, receive, send_guarded)
         except Exception as error:  # the page has had its 500, and the screen goes on serving
             if os.environ.get("INKLEDGER_TRACEBACK"):
-                raise
+                traceback.print_exc()
             self.warn(f"Error: inkledger hit a fault of its own: {error!r}.")
 
     def _answerer(self, scope: Scope) -> ASGIApp:

@@ -54,26 +54,27 @@ def form_for(s: State, write: Write, fixed: Mapping[str, str], values: Mapping[s
     chosen = {**values, **settled}
 
     def control(name: str) -> Control:
-        return _control(s, fields[name], write.helps.get(name, ""), chosen, name in alone)
+        return _control(s, write, fields[name], chosen, name in alone)
 
     folded = (name for name in write.helps if name not in first)
     return Form(write, settled, tuple(map(control, first)), tuple(map(control, folded)))
 
 
-def _control(s: State, field: Field, text: str, chosen: dict[str, Any], alone: bool) -> Control:
+def _control(s: State, write: Write, field: Field, chosen: dict[str, Any], alone: bool) -> Control:
     value = chosen.get(field.name)
     values = value if isinstance(value, tuple) else () if value is None else (value,)
     options = field.choices or tuple(offer(field)(s, chosen))
     if isinstance(field.kind, Cast):
         values = tuple(s.names.get(who, who) for who in values)
-        options = tuple(dict.fromkeys((*options, *values)))
+        gone = () if write.command.takes_retired else {s.name(who) for who in s.retired}
+        options = tuple(dict.fromkeys((*(name for name in options if name not in gone), *values)))
     widget = _widget(field, options)
     pad: range | tuple[int, ...] = ()
     if alone and isinstance(field.kind, Between):
         low, high = field.kind.low, field.kind.high
         pad = range(max(low, -3), min(high, 3) + 1) if low < 0 else range(1, min(high, 20) + 1)
     decisive = alone and not field.many
-    dependent = isinstance(field.kind, Held)
+    text, dependent = write.helps.get(field.name, ""), isinstance(field.kind, Held)
     return Control(field, widget, text, options, values, tuple(pad), decisive, dependent)
 
 

@@ -10,17 +10,13 @@ from msgspec.structs import replace
 from inkledger import Amend, BadUsage, Campaign, Insert, LedgerError, Receipt
 from inkledger.entries import AnyCommand
 from inkledger_cli.web.rendering import render
+from inkledger_cli.writing import Request
 
 _REMEMBERED = 500
 
 
-class Order(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Order(Request, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     command: AnyCommand
-    note: str | None = None
-    star: bool = False
-    secret: bool = False
-    override: str | None = None
-    dry_run: bool = False
     tap: Annotated[str, Meta(max_length=64)] = ""  # an order sent again with this lands once
     previewed: int | None = None  # the latest entry when the GM saw what this would do
 
@@ -28,14 +24,7 @@ class Order(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         command = self.command
         if self.override and isinstance(command, Amend | Insert):
             command = replace(command, override=self.override)
-        return campaign.execute(
-            command,
-            note=self.note,
-            star=self.star,
-            secret=self.secret,
-            override=self.override,
-            dry_run=self.dry_run,
-        )
+        return Request.execute(replace(self, command=command), campaign)
 
 
 class Answer(Struct, frozen=True):

@@ -92,7 +92,7 @@ _templates.globals.update(
     charts=charts,
     PHASES=PHASES,
     POSITIONS=POSITIONS,
-    REACTIONS=range(ROWS["reaction"].low, (ROWS["reaction"].high) + 1),
+    REACTIONS=range(ROWS["reaction"].low, ROWS["reaction"].high + 1),
     SYMBOLS=tuple(FACE_MARKS.values()),
     WARM_ROOM=WARM_ROOM,
     counted=counted,

@@ -59,16 +59,16 @@ def serve(
             Room(players_key, players_app(lanes), everywhere),
             warn=warn,
         )
-        # No access log, since every path holds a key.
+        # No access log, since every path holds a key. The door reports faults.
         config = uvicorn.Config(
             door,
             lifespan="off",
             ws="none",
-            log_level="error",
+            log_level="critical",
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=2,
+            timeout_graceful_shutdown=1,
         )
         server = _Server(config)
         server.ready = lambda: announce(addresses)

@@ -62,10 +62,20 @@ function trouble(text) {
   if (banner.textContent !== text) banner.textContent = text;
 }
 
+// The server's plain-text errors may quote a user's words, and must not be read as markup.
+export async function htmlOf(reply) {
+  const text = await reply.text();
+  if (reply.headers.get("content-type")?.startsWith("text/html")) return text;
+  return Object.assign(document.createElement("p"), { textContent: text }).outerHTML;
+}
+
+let fault = "";
+
 export const refresh = coalesced(async () => {
   const address = location.href;
-  const page = parse(await (await fetch(address)).text());
+  const page = parse(await htmlOf(await fetch(address)));
   const live = page.getElementById("live");
+  fault = live ? "" : page.body.textContent;
   if (!live || address !== location.href) return;
   document.title = page.title;
   morph(document.getElementById("live"), live);
@@ -78,9 +88,10 @@ async function poll() {
     if (!document.hidden) {
       const reply = await fetch("stamp");
       const text = await reply.text();
-      trouble(reply.ok ? "" : text);
-      if (!reply.ok) wait = RETRY_MS;
-      else if (text !== document.getElementById("live").dataset.stamp) await refresh();
+      fault = reply.ok ? "" : text;
+      if (reply.ok && text !== document.getElementById("live").dataset.stamp) await refresh();
+      trouble(fault);
+      if (fault) wait = RETRY_MS;
     }
   } catch {
     trouble(UNREACHED);

@@ -1,7 +1,7 @@
 // The GM's taps. `data-do` holds an order to post, and `data-open` the address of a sheet.
 
 import { addSymbol, fieldsOf, orderOf, unanswered } from "./forms.js";
-import { coalesced, morph, parse, refresh } from "./live.js";
+import { coalesced, htmlOf, morph, parse, refresh } from "./live.js";
 
 const DOUBLE_TAP_MS = 450;
 const FINGER_PX = 28;
@@ -41,7 +41,7 @@ async function open(address) {
     sheet.scrollTop = 0;
     focusWithin(sheet);
   };
-  const html = await fetch(address).then((reply) => reply.text(), () => `<p>${UNREACHED}</p>`);
+  const html = await fetch(address).then(htmlOf, () => `<p>${UNREACHED}</p>`);
   clearTimeout(waiting);
   show(html);
 }
@@ -71,22 +71,24 @@ function answerInPlace(source, html) {
 async function send(order, source) {
   const text = JSON.stringify(order);
   const same = text === lastOrder.text;
-  if (same && (lastOrder.pending || performance.now() - lastOrder.at < DOUBLE_TAP_MS)) return false;
+  const recent = lastOrder.done && performance.now() - lastOrder.at < DOUBLE_TAP_MS;
+  if (same && (lastOrder.pending || recent)) return false;
   // If no answer came, the order may have landed; under the same name it cannot land twice.
   const tap = same && lastOrder.lost ? lastOrder.tap : crypto.getRandomValues(new Uint32Array(4)).join("-");
   const sent = (lastOrder = { text, tap, at: performance.now(), pending: true });
   source.setAttribute("aria-busy", "true");
-  let answer = { html: `<div class="refusal" role="alert" tabindex="-1">${UNREACHED}</div>` };
+  const refusal = (html) => ({ html: `<div class="refusal" role="alert" tabindex="-1">${html}</div>` });
+  let answer = refusal(UNREACHED);
   try {
     const reply = await fetch("do", { method: "POST", body: JSON.stringify({ ...order, tap }) });
     if (reply.headers.get("content-type") === "application/json") answer = await reply.json();
-    else answer.html = answer.html.replace(UNREACHED, await reply.text());
+    else answer = refusal(await htmlOf(reply));
   } catch {
     sent.lost = true;
   }
-  sent.pending = false;
+  Object.assign(sent, { pending: false, done: answer.outcome === "done" });
   source.removeAttribute("aria-busy");
-  if (answer.outcome !== "done") {
+  if (!sent.done) {
     answerInPlace(source, answer.html);
     return false;
   }
@@ -166,7 +168,7 @@ function search(count) {
 
 const rewind = coalesced(async () => {
   const reply = await fetch(`then?at=${$("#slider").value}`);
-  const then = parse(await reply.text()).getElementById("then-table");
+  const then = parse(await htmlOf(reply)).getElementById("then-table");
   if (then) morph($("#then-table"), then);
 });
 
@@ -196,7 +198,7 @@ function narrow(text) {
 async function offerAgain(form) {
   const { who, toon } = fieldsOf(form);
   const address = `${sheet.dataset.source}&${new URLSearchParams({ chosen: who ?? toon ?? "" })}`;
-  const fresh = parse(await (await fetch(address)).text());
+  const fresh = parse(await htmlOf(await fetch(address)));
   for (const old of form.querySelectorAll("[data-offers]")) morph(old, fresh.getElementById(old.id));
 }
 
