@@ -29,6 +29,7 @@ PRELUDES = {
     "bit swap": "session end",
     "toon finish": "toon create Newt --might 2 --willpower 2",
     "condition remove": "condition add Pip Soggy",
+    "bond assist": "arrive Mo",
     "heal": "hit Pip 6",
     "pop-back": "round\nhit Dottie 30",
     "compose": "strain gain Dottie 11",

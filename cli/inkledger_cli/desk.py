@@ -1,5 +1,6 @@
 """The desk is what commands share: the open campaign, and where their words go."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -11,9 +12,10 @@ import msgspec
 
 from inkledger import Blocked, Campaign, LedgerError, Receipt, Refused
 from inkledger.campaign import discover
+from inkledger.printable import printable, printable_json
 from inkledger.storage import without_passwords
 from inkledger_cli.progress import Progress
-from inkledger_cli.text.layout import Heading, printable, printable_json
+from inkledger_cli.text.layout import Heading
 from inkledger_cli.text.receipts import receipt_lines
 
 T = TypeVar("T")
@@ -81,7 +83,8 @@ class Desk:
             self.write(chunk)
 
     def say_json(self, data: Any) -> None:
-        self.write(printable_json(msgspec.json.encode(data).decode()) + "\n")
+        # Unlike msgspec, json can write a file's name that is not UTF-8.
+        self.write(printable_json(json.dumps(msgspec.to_builtins(data), ensure_ascii=False)) + "\n")
 
     def say_json_list(self, items: Iterable[Any]) -> None:
         """A long list, without holding it all."""

@@ -7,6 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from inkledger import BadUsage, Refused, StorageError
+from inkledger.storage.drafts import draft_name
+from inkledger.storage.file import looks_like_campaign
+
+SECRETS = "It holds the GM's secrets."
 
 
 @contextmanager
@@ -47,8 +51,6 @@ def read_text(path: str, limit: int) -> str:
 
 
 def require_not_campaign(path: str) -> None:
-    from inkledger.storage.file import looks_like_campaign
-
     if looks_like_campaign(path):
         raise Refused(
             "Files", f"{path} is a campaign's file", "Choose another name for the output."
@@ -63,7 +65,7 @@ def replacing(path: str) -> Iterator[str]:
         yield path  # a device or a pipe, such as /dev/stdout
         return
     target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".inkledger-{os.urandom(6).hex()}.draft")
+    draft = draft_name(os.path.dirname(target))
     try:
         yield draft
         os.replace(draft, target)

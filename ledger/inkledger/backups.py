@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, suppress
 from itertools import count
 
 from inkledger.errors import Damaged, LedgerError, Refused, StorageError
-from inkledger.storage import Location, file, is_url, open_store
+from inkledger.storage import Location, drafts, file, is_url, open_store
 from inkledger.storage.file import FileStore
 from inkledger.storage.store import Head, Store
 from inkledger.transfer import export_lines, import_lines
@@ -21,7 +21,7 @@ def backup(store: Store, to: Location) -> Head:
     if not isinstance(store, FileStore) or is_url(to):
         return import_lines(export_lines(store, store.head().number), to)
     path = os.fspath(to)
-    with file.aside(path) as draft:
+    with drafts.aside(path) as draft:
         try:
             with closing(sqlite3.connect(file.uri(draft, "mode=rwc"), uri=True)) as pages:
                 with suppress(OSError):  # as private as the original, where modes exist
@@ -70,7 +70,7 @@ def restore(source: Location, to: Location) -> tuple[Head, str | None]:
             if os.path.exists(path) and (path == store.path or not os.path.isfile(path)):
                 what = "the backup itself" if path == store.path else "a folder or a device"
                 raise Refused("Restore", f"{to} is {what}", "Name the campaign with -c.")
-            with file.draft_beside(path) as draft:
+            with drafts.draft_beside(path) as draft:
                 head = backup(store, draft)
                 return head, _replace(path, draft)
         except Damaged as damage:
@@ -79,7 +79,7 @@ def restore(source: Location, to: Location) -> tuple[Head, str | None]:
 
 
 def _replace(path: str, draft: str) -> str | None:
-    suffixes = ("", *file.SIDECARS)  # a journal belongs to the file that it can roll back
+    suffixes = ("", *drafts.SIDECARS)  # a journal belongs to the file that it can roll back
     names = (f"{path}.before-restore-{serial}" for serial in count(1))
     kept = next(name for name in names if not any(os.path.lexists(name + s) for s in suffixes))
     with ExitStack() as held:
@@ -97,5 +97,5 @@ def _replace(path: str, draft: str) -> str | None:
         except OSError as error:
             cause = f"{path} cannot be moved aside: {error.strerror}."
             raise StorageError(cause, "Restore under another name, with -c.") from None
-        file.publish(draft, path)
+        drafts.publish(draft, path)
     return kept if os.path.exists(kept) else None

@@ -10,13 +10,14 @@ from inkledger.decider import Command, evolve
 from inkledger.entries import Entry, Position
 from inkledger.errors import Damaged, Refused
 from inkledger.lifetimes import State
+from inkledger.storage.seals import Span
 from inkledger.storage.store import Store
 
 # What arithmetic raises on events that cannot follow the ones before them.
 MISFITS = (LookupError, AttributeError, TypeError)
 
 
-class Place(Struct, frozen=True):
+class Place(Struct, frozen=True, gc=False):
     """`scene` is None outside a session; `session` is then the one just played."""
 
     season: int
@@ -61,6 +62,29 @@ class Moment(Struct, frozen=True, gc=False):
         return self.entry.sentence(self.after.names)
 
 
+class _Spans:
+    """Which corrections touch which positions. It is read from the end, only as far as asked."""
+
+    def __init__(self, store: Store, known: int) -> None:
+        self.store, self.known, self.read_to = store, known, known + 1
+        self.blocks: dict[int, list[Span]] = {}
+
+    def over(self, first: int, last: int) -> list[int]:
+        size = snapshots.EVERY
+        if first < self.read_to:
+            for span in self.store.spans(first, self.read_to):
+                if span.number <= self.known:
+                    for block in range(max(0, span.reach) // size, span.settled // size + 1):
+                        self.blocks.setdefault(block, []).append(span)
+            self.read_to = first
+        near = (
+            s
+            for block in range(first // size, last // size + 1)
+            for s in self.blocks.get(block, ())
+        )
+        return sorted({s.number for s in near if s.reach <= last and s.settled > first})
+
+
 class History:
     """The campaign as it was known at entry `known`, up to the position `stop` if there is one."""
 
@@ -71,6 +95,7 @@ class History:
         self.known = known
         self.stop = stop
         self.last = stop[0] if stop else known
+        self._spans = _Spans(store, known)
         self._corrections: dict[int, Entry] = {}
         self._state = state
         self._checkpoints: dict[int, State | None] = {}
@@ -78,6 +103,7 @@ class History:
     def until(self, stop: Position, state: State | None = None) -> "History":
         shorter = History(self.store, self.known, stop, state)
         shorter._corrections, shorter._checkpoints = self._corrections, self._checkpoints
+        shorter._spans = self._spans
         return shorter
 
     @property
@@ -93,7 +119,7 @@ class History:
 
     def corrections(self, first: int, last: int) -> list[Entry]:
         """The corrections that touch those positions, oldest first."""
-        numbers = self.store.corrections_over(first, last, self.known)
+        numbers = self._spans.over(first, last)
         unread = [number for number in numbers if number not in self._corrections]
         self._corrections.update((entry.number, entry) for entry in self.store.some(unread))
         return [self._corrections[number] for number in numbers]
@@ -122,12 +148,15 @@ class History:
             inserted: dict[int, list[Entry]] = {}
             for new in _in_order(e for e in revised.values() if e and e.inserted_at):
                 inserted.setdefault(new.inserted_at[0], []).append(new)
+            touched = {*revised, *inserted}
             for entry in self.store.entries(after, last):
                 number = entry.number
+                if number not in touched and entry.correction is None:
+                    yield entry
+                    continue
                 if entry.correction is None and (standing := revised.get(number, entry)):
                     yield standing
-                if number in inserted:
-                    yield from inserted[number]
+                yield from inserted.get(number, ())
             after, width = last, width * 4
 
     def of_kind(self, *kinds: type[Command]) -> list[Entry]:
@@ -138,13 +167,17 @@ class History:
         found += [entry for entry in revised.values() if entry and type(entry.command) in kinds]
         return _in_order(e for e in found if not self.stop or e.position <= self.stop)
 
+    def snapshot(self, position: int) -> bytes | None:
+        corrected_by = max(self._spans.over(position, position), default=0)
+        return snapshots.find(self.store, position, self.known, corrected_by)
+
     def checkpoint(self, position: int) -> tuple[int, State]:
         """The latest sound snapshot at or before the position."""
         # A snapshot includes what was inserted after its entry, which `stop` may leave out.
         position = min(position, self.last - bool(self.stop))
         for at in range(position - position % snapshots.EVERY, 0, -snapshots.EVERY):
             if at not in self._checkpoints:
-                data = snapshots.find(self.store, at, self.known)
+                data = self.snapshot(at)
                 self._checkpoints[at] = snapshots.unpack(data) if data else None
             if state := self._checkpoints[at]:
                 return at, state.copy()

@@ -12,7 +12,7 @@ from inkledger.lifetimes import State
 from inkledger.storage.store import Head, Store
 
 EVERY = 250
-FOLD = "State 1"  # raise it whenever `State` or any event's arithmetic changes
+FOLD = "State 1"  # raise it when `State` or any arithmetic changes, or a tag or field is added
 
 
 def pack(state: State) -> bytes:
@@ -25,15 +25,18 @@ def save(store: Store, position: int, head: Head, packed: bytes) -> None:
     store.save_snapshot(position, head.number, FOLD, data, keep=position + EVERY)
 
 
-def find(store: Store, position: int, known: int) -> bytes | None:
-    """The state's JSON. None if there is no current snapshot; empty if it is damaged."""
+def find(store: Store, position: int, known: int, corrected_by: int) -> bytes | None:
+    """The state's JSON. None if there is no current snapshot; empty if it is damaged.
+
+    `corrected_by` is the latest correction over the position, which outdates any made before it.
+    """
     found = store.snapshot(position, known)
     if found is None or found.topic != FOLD:
         return None
     made, data = found.originator_version, found.state
     if type(made) is not int or type(data) is not bytes:
         return b""
-    if max(store.corrections_over(position, position, known), default=0) > made:
+    if corrected_by > made:
         return None
     if data[:32] != _checksum(position, store.hash_at(made), data[32:]):
         return b""

@@ -227,7 +227,9 @@ KINDS = {
     )
 }
 _BY_FIELD = [[kind for kind in KINDS.values() if kind.column == field] for field in _FIELDS]
-_SHAPE = [_FIELDS.index(field) for field in ("sheets", "vehicles", "destroyed", "bits", "counters")]
+# Besides its own field, only these can move a track.
+SHAPING = ("sheets", "vehicles", "destroyed", "bits", "counters")
+_SHAPE = [_FIELDS.index(field) for field in SHAPING]
 
 
 def all_tracks(s: State) -> Iterator[Track]:

@@ -1,8 +1,7 @@
 """Checking a campaign: every hash, continuity, and each snapshot against a replay."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import msgspec
 from msgspec import Struct
@@ -34,25 +33,28 @@ def verify(store: Store, head_hash: str | None = None, upto: int | None = None) 
     wanted = (head_hash or "").strip().lower()
     if head_hash is not None and not re.fullmatch("[0-9a-f]{8,64}", wanted):
         raise BadUsage("A head hash is 8 to 64 hex digits.", "Copy it from a recap or a backup.")
+    from concurrent.futures import ThreadPoolExecutor  # not for `session end`, which backs up
+
     latest, head = 0, Head(0, "")
     # Read before the head, so that a writer's newer snapshot cannot look like a cut tail.
     with suppress(StorageError):  # the cache may be gone, which the next snapshot mends
         latest = 0 if upto else store.latest_snapshot()
     try:
-        head = Head(upto, store.hash_at(upto)) if upto else store.head()
         try:
-            sound, faults = _replay(store, head.number)
-        except Exception:
+            head = Head(upto, store.hash_at(upto)) if upto else store.head()
+            with ThreadPoolExecutor(1) as aside:  # SQLite's own check runs on another core
+                structure = aside.submit(_file_faults, store)
+                sound, faults = _replay(store, head.number)
+        except Exception as error:
             # A replay reads corrections ahead of time, so what it tripped on may not be the first.
-            check_chain(store, head.number)
+            check_chain(store, head.number or getattr(error, "entry", 1))
             raise
+        faults += structure.result()
     except Damaged as damage:
         fault = f"{damage} {damage.hint}"
         return Verdict(False, head.number, head.hash, 0, (fault,), damage.entry)
     except Corrupt as damage:
         return Verdict(False, head.number, head.hash, 0, (f"{damage} {damage.hint}",))
-    if isinstance(store, FileStore):
-        faults += _file_faults(store)
     if latest > head.number:
         faults.append(
             f"A snapshot knows of entry {latest}, so entries after {head.number} were cut off,"
@@ -80,23 +82,28 @@ def check_chain(store: Store, upto: int) -> None:
             step = 1
 
 
-def _file_faults(store: FileStore) -> Iterator[str]:
+def _file_faults(store: Store) -> list[str]:
     """What hashes cannot show: a broken index, say, would hide corrections from later reads."""
+    if not isinstance(store, FileStore):
+        return []
     no_strays = (
         f"SELECT (SELECT count(*) FROM {store.entries_table}) = max(originator_version)"
         f" FROM {store.entries_table} WHERE originator_id = :id"
     )
-    with suppress(Corrupt), store.plain_errors():
-        whole = store.run("PRAGMA integrity_check(1)", {}) == [("ok",)]
-        if whole and store.run(no_strays, {"id": store.campaign.hex})[0][0]:
-            return
-    yield "The file is damaged outside its chain of entries. `salvage` copies them to a sound one."
+    with suppress(Corrupt), closing(FileStore(store.path, store.label)) as own, own.plain_errors():
+        whole = own.run("PRAGMA integrity_check(1)", {}) == [("ok",)]
+        if whole and own.run(no_strays, {"id": store.campaign.hex})[0][0]:
+            return []
+    return [
+        "The file is damaged outside its chain of entries. `salvage` copies them to a sound one."
+    ]
 
 
 def _replay(store: Store, known: int) -> tuple[int, list[str]]:
     sound, bad, state = 0, [], State()
-    for position in History(store, max(1, known)).replay(0, state):
-        data = snapshots.find(store, position, known)
+    history = History(store, max(1, known))
+    for position in history.replay(0, state):
+        data = history.snapshot(position)
         if data is None:
             continue
         if data == msgspec.json.encode(state) or snapshots.unpack(data) == state:

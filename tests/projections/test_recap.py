@@ -48,7 +48,7 @@ is ticklish.
 
 > ★ Mo is the first this season to be Wiped Out: he was holding the other end.
 
-*Mo steals the picture. Shtick honours go to Pip.*
+*Mo steals the picture. Shtick honors go to Pip.*
 
 ## Short 2
 

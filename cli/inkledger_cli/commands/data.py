@@ -12,9 +12,8 @@ import click
 from inkledger import BadUsage, limits
 from inkledger.records import counted
 from inkledger.storage import is_url, without_passwords
-from inkledger_cli.commands.safety import SECRETS
 from inkledger_cli.desk import Desk
-from inkledger_cli.files import read_bytes, replacing, require_not_campaign
+from inkledger_cli.files import SECRETS, read_bytes, replacing, require_not_campaign
 from inkledger_cli.params import WORDS, at_option, leaf
 from inkledger_cli.text.layout import columns
 from inkledger_projections.schema import TABLES

@@ -34,9 +34,10 @@ class Founding(Writing):
         stem = "-".join(re.findall(r"\w+", request.command.title.lower()))[:50].strip("-")
         location = desk.named or f"{stem or 'campaign'}.inkledger"
         receipt = _found(location, request)
-        remarks = [f"It is kept in {without_passwords(location)}. Next: `toon add`."]
+        shown = without_passwords(location)
+        remarks = [f"It is kept in {shown}. Next: `toon add`."]
         if not desk.named and len(campaigns_in(".")) > 1:
-            remarks.append(f"This folder holds others, so begin commands with: -c {location}")
+            remarks.append(f"This folder holds others, so begin commands with: -c {shown}")
         desk.hand_over(replace(receipt, remarks=tuple(remarks)), request.as_json)
 
 

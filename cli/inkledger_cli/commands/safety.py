@@ -12,16 +12,15 @@ import click
 
 from inkledger import backups, limits, transfer, verification
 from inkledger.errors import Damaged
+from inkledger.printable import printable_json
 from inkledger.records import counted
 from inkledger.storage import is_url, without_passwords
 from inkledger.storage.store import Head
 from inkledger_cli.desk import Desk
-from inkledger_cli.files import opened, replacing, too_large
+from inkledger_cli.files import SECRETS, opened, replacing, too_large
 from inkledger_cli.params import at_option, leaf
-from inkledger_cli.text.layout import printable_json
 
 _PATH = click.Path(readable=False, allow_dash=True)
-SECRETS = "It holds the GM's secrets."
 
 
 def _report(desk: Desk, as_json: bool, head: Head, where: str, *lines: str, **more: object) -> None:

@@ -13,13 +13,13 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from inkledger import LedgerError
+from inkledger.printable import printable
 from inkledger.storage import without_passwords
 from inkledger_cli.app import COMPLETE_VARIABLE, root
 from inkledger_cli.desk import Desk
 from inkledger_cli.params import marked
 from inkledger_cli.script import quoted, split
 from inkledger_cli.shell.shorthand import SHORTHANDS, head
-from inkledger_cli.text.layout import printable
 from inkledger_cli.text.table import bar_line
 from inkledger_projections.table import table_view
 

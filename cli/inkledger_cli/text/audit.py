@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 import msgspec
@@ -9,6 +10,7 @@ import msgspec
 from inkledger.readings import house_rules
 from inkledger.receipts import Change, shown
 from inkledger.records import listed, signed
+from inkledger.tracks import Value
 from inkledger_cli.text.layout import Heading, columns, indented, marks, section, wrapped
 from inkledger_cli.text.receipts import BOUNDARIES, moves
 from inkledger_projections.explanations import BoundaryReport, Lifetime
@@ -19,15 +21,18 @@ from inkledger_projections.register import Posting
 def register_lines(name: str, postings: Iterable[Posting], now: object) -> Iterator[str]:
     """Fixed columns, so that a long register can stream."""
     yield Heading(f"{'Entry':>6}  {'Place':<10} {'':<8} {'Change':>6} {name:>6}  Reason")
-    width, totals = max(6, len(name)), Counter[str]()
+    totals = Counter[str]()
+
+    @lru_cache(maxsize=4096, typed=True)  # a track makes the same few moves again and again
+    def figures(kind: str, before: Value, after: Value) -> tuple[int, str]:
+        by = after - int(before or 0) if type(after) is int else None
+        step, kind = "" if by is None else signed(by), "" if kind == "play" else kind
+        return by or 0, f"{kind:<8} {step:>6} {shown(name, after):>{max(6, len(name))}}"
+
     for row in postings:
-        step = ""
-        if type(row.after) is int and type(row.before) is not bool:
-            totals[row.kind] += (by := row.after - int(row.before or 0))
-            step = signed(by)
-        kind = "" if row.kind == "play" else row.kind
-        value, reason = shown(name, row.after), row.reason + marks(False, row.secret)
-        yield f"{row.entry:>6}  {row.place:<10} {kind:<8} {step:>6} {value:>{width}}  {reason}"
+        by, middle = figures(row.kind, row.before, row.after)
+        totals[row.kind] += by
+        yield f"{row.entry:>6}  {row.place:<10} {middle}  {row.reason}{marks(False, row.secret)}"
     summary = ", ".join(f"{kind} {signed(total)}" for kind, total in totals.items())
     yield f"{name} is {now}" + (f" ({summary})." if name.endswith(":xp") and summary else ".")
 

@@ -1,4 +1,4 @@
-"""Lines, columns, and keeping users' text from driving the terminal."""
+"""Lines and columns for a terminal."""
 
 import os
 import sys
@@ -6,22 +6,11 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-# Control characters, line separators, and the marks that reverse the direction of text.
-_UNSAFE = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
-_ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in _UNSAFE}
-_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in _UNSAFE}
+from inkledger.printable import printable
 
 
 class Heading(str):
     """A line that a terminal shows in bold."""
-
-
-def printable(line: str) -> str:
-    return line if line.isprintable() else line.translate(_ESCAPES)
-
-
-def printable_json(text: str) -> str:
-    return text if text.isprintable() else text.translate(_JSON_ESCAPES)
 
 
 def screen_width() -> int:

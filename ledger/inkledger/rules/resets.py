@@ -1,6 +1,6 @@
 """Resets. Each event stores the lifetime table's steps as they stood, and replay runs those."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, ClassVar, get_args
 
@@ -28,7 +28,7 @@ class Reset(Event, frozen=True):
             if column := getattr(s, field):
                 setattr(s, field, operation(column))
 
-    def fields(self) -> dict[str, str]:
+    def fields(self) -> Mapping[str, str]:
         """Each field that this reset covers, with its operation."""
         return _read(self.steps)
 
@@ -70,7 +70,8 @@ def _reset(kind: type[Reset], halving: str, keep: tuple[str, ...]) -> Reset:
     return kind("; ".join(" ".join([step, *fields]) for step, fields in steps.items()))
 
 
-def _read(steps: str) -> dict[str, str]:
+@cache
+def _read(steps: str) -> Mapping[str, str]:
     lists = [step.split() for step in steps.split(";")]
     return {field: words[0] for words in lists for field in words[1:]}
 

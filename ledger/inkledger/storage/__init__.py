@@ -38,4 +38,6 @@ def new_store(location: Location) -> AbstractContextManager[Store]:
         from inkledger.storage import database
 
         return database.create(os.fspath(location))
-    return file.create(os.fspath(location))
+    from inkledger.storage import drafts
+
+    return drafts.create(os.fspath(location))

@@ -17,17 +17,14 @@ from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore, SQLiteFactory
 from eventsourcing.utils import Environment
 
-from inkledger.errors import NewerRelease, Refused, StorageError
+from inkledger.errors import NewerRelease, StorageError
 from inkledger.rules.founding import FORMAT
 from inkledger.storage.store import Store
 
 APPLICATION_ID = 0x496E6B4C  # "InkL"
 PATIENCE = 5  # seconds to wait for a lock while nothing is being written
-SIDECARS = ("-journal", "-wal")  # SQLite would play either into whatever file has the name
 LONGEST_PATH, LONGEST_NAME = 504, 247  # in bytes: SQLite's 512 and the usual 255, less "-journal"
 _RESCUE = "Bring back a backup with `restore`, or keep what is readable with `salvage`."
-_DRAFT = r"\.inkledger-[0-9a-f]{12}\.draft(-journal)?"
-_DAY = 86_400
 
 
 class Corrupt(StorageError):
@@ -209,7 +206,7 @@ def explain(error: BaseException, path: str, label: str) -> StorageError:
         locked = "It" if os.path.exists(path) and not os.access(path, os.W_OK) else "Its folder"
         cause = f"{label} cannot be written. {locked} is read-only."
         hint = "Make it writable, or `backup` to somewhere that is."
-        return _too_long(path, label) or StorageError(cause, hint)
+        return too_long(path, label) or StorageError(cause, hint)
     if code == "SQLITE_NOTADB":
         cause = f"{label} is not a campaign, or its start is damaged."
         return StorageError(cause, f"Name a campaign file with -c. {_RESCUE}")
@@ -219,7 +216,7 @@ def explain(error: BaseException, path: str, label: str) -> StorageError:
     return StorageError(f"{label} cannot be used: {error}.", _RESCUE)
 
 
-def _too_long(path: str, label: str) -> StorageError | None:
+def too_long(path: str, label: str) -> StorageError | None:
     whole = os.fsencode(os.path.realpath(path))
     if len(whole) <= LONGEST_PATH and len(os.path.basename(whole)) <= LONGEST_NAME:
         return None
@@ -274,79 +271,3 @@ def _look_before_opening(path: str, label: str) -> None:
 
 def connect(path: str) -> FileStore:
     return FileStore(path, path)
-
-
-@contextmanager
-def create(path: str) -> Iterator[Store]:
-    with aside(path) as draft, closing(FileStore(draft, path, new=True)) as store, store.writing():
-        store.run(f"PRAGMA application_id = {APPLICATION_ID}", {})
-        store.run(f"PRAGMA user_version = {FORMAT}", {})
-        cast(Any, store.recorder).create_table()
-        store.drop_snapshots()
-        store.run(store.topic_index(), {})
-        yield store
-
-
-@contextmanager
-def aside(path: str) -> Iterator[str]:
-    """A name to build a file under. It then moves to `path`, unless something is there."""
-    _require_free(path)
-    with draft_beside(path) as draft:
-        yield draft
-        publish(draft, path)
-
-
-@contextmanager
-def draft_beside(path: str) -> Iterator[str]:
-    if fault := _too_long(path, path):
-        raise fault
-    folder = os.path.dirname(path) or "."
-    if not os.path.isdir(folder):
-        raise StorageError(f"The folder {folder} does not exist.", "Make it, or choose another.")
-    with suppress(OSError):
-        for found in list(os.scandir(folder)):  # what killed processes left behind
-            if re.fullmatch(_DRAFT, found.name) and found.stat().st_mtime < time.time() - _DAY:
-                os.unlink(found)
-    draft = os.path.join(os.path.realpath(folder), f".inkledger-{os.urandom(6).hex()}.draft")
-    try:
-        yield draft
-    finally:
-        for leftover in (draft, draft + "-journal"):
-            with suppress(OSError):
-                os.unlink(leftover)
-
-
-def _taken(path: str) -> Refused:
-    return Refused("Files", f"{path} exists and is never overwritten", "Choose another name.")
-
-
-def _require_free(path: str) -> None:
-    if path.endswith(SIDECARS):
-        raise Refused("Files", f"SQLite keeps names such as {path} for itself", "Choose another.")
-    leftovers = [path + suffix for suffix in SIDECARS if os.path.lexists(path + suffix)]
-    if os.path.lexists(path):
-        raise _taken(path)
-    if leftovers:
-        cause = f"{leftovers[0]} is left from an earlier file of that name"
-        raise Refused("Files", cause, "Move it away, or choose another name.")
-
-
-def publish(draft: str, path: str) -> None:
-    _require_free(path)
-    try:
-        try:
-            os.link(draft, path)
-        except OSError:  # FAT and some network drives have no links: claim the name, then fill it
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL))
-            os.replace(draft, path)
-    except FileExistsError:
-        raise _taken(path) from None
-    except OSError as error:
-        cause = f"{path} cannot be written: {error.strerror}."
-        raise StorageError(cause, "Choose another name.") from None
-    with suppress(OSError):  # not every system can sync a folder
-        folder = os.open(os.path.dirname(draft), os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

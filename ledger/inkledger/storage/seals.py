@@ -24,6 +24,14 @@ class Sealed(Record, frozen=True):
     entry: Entry
 
 
+class Span(msgspec.Struct, frozen=True, gc=False):
+    """A correction's number, and the positions at which it changes the history."""
+
+    number: int
+    reach: int
+    settled: int
+
+
 class Link(msgspec.Struct, frozen=True):
     """An entry on its way into a campaign's chain."""
 
@@ -48,8 +56,16 @@ def topic_of(entry: Entry) -> str:
     return type(entry.command).__name__
 
 
-def unseal(number: int, row: bytes, previous: bytes | None) -> Entry:
-    """The entry in a stored row, checked against the hash before it if that is given."""
+def span_of(number: int, topic: str) -> Span:
+    try:
+        settled, reach = map(int, topic.split()[1:])
+    except ValueError:
+        raise Damaged(number, "is filed under the wrong topic") from None
+    return Span(number, reach, settled)
+
+
+def unseal(number: int, row: bytes, previous: bytes | None, topic: str | None = None) -> Entry:
+    """The entry in a stored row, checked against the hash before it and its topic, if given."""
     if previous is not None and sha256(previous + row[BODY]).hexdigest().encode() != row[HASH]:
         raise Damaged(number, "does not match its hash")
     try:
@@ -61,6 +77,8 @@ def unseal(number: int, row: bytes, previous: bytes | None) -> Entry:
         raise Damaged(number, "cannot be read") from None
     if entry.number != number:
         raise Damaged(number, "is out of order")
+    if topic is not None and topic != topic_of(entry):
+        raise Damaged(number, "is filed under the wrong topic")
     return entry
 
 

@@ -11,9 +11,19 @@ from eventsourcing.utils import Environment, EnvType
 
 from inkledger.entries import Entry
 from inkledger.errors import Damaged, StorageError
-from inkledger.storage.seals import CORRECTION, HASH, EntryMapper, Link, hash_of, topic_of, unseal
+from inkledger.storage.seals import (
+    CORRECTION,
+    HASH,
+    EntryMapper,
+    Link,
+    Span,
+    hash_of,
+    span_of,
+    topic_of,
+    unseal,
+)
 
-PAGE = 1000
+PAGE = 500
 POSITIONS = 2**32  # a campaign's id ends in this many free ids, one for each snapshot position
 
 
@@ -25,7 +35,6 @@ class Head(NamedTuple):
 class Store(Application[UUID]):
     """The library's recorders write; reads use plain rows, which replay several times faster."""
 
-    name = "Inkledger"
     entries_table: ClassVar[str]
     snapshots_table: ClassVar[str]
     row_bytes: ClassVar[str] = "state"
@@ -73,11 +82,15 @@ class Store(Application[UUID]):
 
     def head(self) -> Head:
         columns = f"originator_version, substr({self.row_bytes}, {HASH.start + 1}, 64)"
-        for number, digest in self._select(columns, "ORDER BY originator_version DESC LIMIT 1"):
-            if type(number) is not int:
-                raise Damaged(1, "is in a table whose numbering is broken")
-            return Head(number, (digest or b"").decode(errors="replace"))
-        return Head(0, "")
+        rows = self._select(columns, "ORDER BY originator_version DESC LIMIT 2")
+        if not rows:
+            return Head(0, "")
+        (number, digest), before = rows[0], rows[1][0] if rows[1:] else 0
+        if type(number) is not int or type(before) is not int:
+            raise Damaged(1, "is in a table whose numbering is broken")
+        if number != before + 1:
+            raise Damaged(before + 1, "is missing")
+        return Head(number, (digest or b"").decode(errors="replace"))
 
     def append(self, entry: Entry, previous: str) -> Head:
         link = Link(self.campaign, entry.number, entry, hash_of(previous, entry))
@@ -108,16 +121,14 @@ class Store(Application[UUID]):
         """Entries as they were written, each checked against the chain."""
         if after >= upto:
             return
-        expected, previous = max(1, after), b""
-        for page in self.rows(expected - 1, upto):
+        expected, previous = after + 1, self.hash_at(after).encode()
+        if after and not previous:
+            raise Damaged(after, "is missing")
+        for page in self.rows(after, upto):
             for number, topic, row in page:
                 if number != expected:
                     raise Damaged(expected, "is missing")
-                if number > after:
-                    entry = unseal(number, row, previous)
-                    if topic != topic_of(entry):
-                        raise Damaged(number, "is filed under the wrong topic")
-                    yield entry
+                yield unseal(number, row, previous, topic or "")
                 expected, previous = number + 1, row[HASH]
         if expected <= upto:
             raise Damaged(expected, "is missing")
@@ -125,19 +136,20 @@ class Store(Application[UUID]):
     def some(self, numbers: Sequence[int]) -> Iterator[Entry]:
         for start in range(0, len(numbers), PAGE):
             wanted = numbers[start : start + PAGE]
-            rows = self._rows_at({*wanted, *(number - 1 for number in wanted)})
+            rows = self._rows_at({*wanted, *(number - 1 for number in wanted)}) | {0: ("", b"")}
             for number in wanted:
-                if number not in rows or (number > 1 and number - 1 not in rows):
+                if number not in rows or number - 1 not in rows:
                     raise Damaged(number - (number in rows), "is missing")
-                yield unseal(number, rows[number], rows.get(number - 1, b"")[HASH])
+                topic, row = rows[number]
+                yield unseal(number, row, rows[number - 1][1][HASH], topic)
 
-    def _rows_at(self, numbers: Iterable[int]) -> dict[int, bytes]:
+    def _rows_at(self, numbers: Iterable[int]) -> dict[int, tuple[str, bytes]]:
         where = f"AND originator_version IN ({','.join(str(int(n)) for n in numbers)})"
-        found = self._select(f"originator_version, {self.row_bytes}", where)
-        return {number: row or b"" for number, row in found}
+        found = self._select(f"originator_version, topic, {self.row_bytes}", where)
+        return {number: (topic, row or b"") for number, topic, row in found}
 
     def hash_at(self, number: int) -> str:
-        return self._rows_at([number]).get(number, b"")[HASH].decode(errors="replace")
+        return self._rows_at([number]).get(number, ("", b""))[1][HASH].decode(errors="replace")
 
     def with_hash(self, prefix: str) -> int | None:
         where = f"AND substr({self.row_bytes}, {HASH.start + 1}, {len(prefix)}) = :prefix"
@@ -148,16 +160,15 @@ class Store(Application[UUID]):
         found = self._select("originator_version", "AND topic = :topic", topic=topic)
         return sorted(number for (number,) in found if number <= upto)
 
-    def corrections_over(self, first: int, last: int, known: int) -> list[int]:
-        """The corrections up to `known` whose span meets the positions `first` to `last`."""
+    def spans(self, after: int, upto: int) -> list[Span]:
+        """The corrections that settle after the one position, and by the other."""
         found = self._select(
-            "originator_version",
-            f"AND topic BETWEEN :low AND :high AND substr(topic, {len(CORRECTION) + 13}) <= :last",
-            low=f"{CORRECTION} {first + 1:010}",
-            high=f"{CORRECTION} 9999999999",
-            last=f"{last:010}",
+            "originator_version, topic",
+            "AND topic BETWEEN :low AND :high",
+            low=f"{CORRECTION} {after + 1:010}",
+            high=f"{CORRECTION} {upto:010} 9999999999",
         )
-        return sorted(number for (number,) in found if number <= known)
+        return [span_of(number, topic) for number, topic in found]
 
     def corrections_before(self, number: int, limit: int) -> list[int]:
         where = (

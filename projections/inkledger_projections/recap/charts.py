@@ -89,15 +89,15 @@ def bond_web(bonds: Sequence[BondArc]) -> Markup:
     if not names:
         return Markup()
     two = len(names) == 2
-    centre, first = complex(190, 55 if two else 160), -cmath.pi if two else -cmath.pi / 2
+    center, first = complex(190, 55 if two else 160), -cmath.pi if two else -cmath.pi / 2
     seats = {
-        name: centre + cmath.rect(122, first + 2 * cmath.pi * index / len(names))
+        name: center + cmath.rect(122, first + 2 * cmath.pi * index / len(names))
         for index, name in enumerate(names)
     }
     numbered = len(felt) <= MOST_NUMBERED
     shapes = [_arrow(seats[bond.who], seats[bond.other], bond.end, numbered) for bond in felt]
     for name, seat in seats.items():
-        outward = (seat - centre) / 122
+        outward = (seat - center) / 122
         caption = seat + complex(outward.real * 8, 28 if outward.imag > -0.1 else -28)
         shapes += [
             dot(_xy(seat), 16, "gold", 2.5),
@@ -180,9 +180,9 @@ def favor(standings: Sequence[Standing]) -> Markup:
     return chart("favor", (min(380, max(290, 175 + 22 * most)), 28 * len(rows) + 2), says, shapes)
 
 
-def _star(centre: complex) -> Iterator[Point]:
+def _star(center: complex) -> Iterator[Point]:
     for n in range(10):
-        yield _xy(centre + cmath.rect(4.8 if n % 2 else 10.5, cmath.pi * (n / 5 - 0.5)))
+        yield _xy(center + cmath.rect(4.8 if n % 2 else 10.5, cmath.pi * (n / 5 - 0.5)))
 
 
 def chase_track(leads: Sequence[int], first_round: int = 0) -> Markup:

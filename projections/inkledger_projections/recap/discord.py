@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from inkledger.printable import printable
 from inkledger_projections.recap.markdown import escaped as markdown_escaped
 from inkledger_projections.recap.markdown import masthead, paragraph
 from inkledger_projections.recap.story import Block, Passage, Standings, Story
-from inkledger_projections.recap.words import visible
 
 LIMIT = 2000
 _PIECE = 450  # escaping and UTF-16 at most double a character, and a lead may come with it
@@ -61,7 +61,7 @@ def _chapters(story: Story) -> Iterator[list[str]]:
 
 
 def _cut(title: str) -> str:
-    shown = visible(title)
+    shown = printable(title)
     return shown if len(shown) <= _PIECE else shown[: _PIECE - 1] + "…"
 
 
@@ -75,7 +75,7 @@ def _items(block: Block) -> Iterator[str]:
             yield from filter(None, [whole])
             return
         # Split before escaping, so that no escape is cut in two.
-        text = visible(f"{block.lead or ''} {block.text}".strip())
+        text = printable(f"{block.lead or ''} {block.text}".strip())
         for piece in textwrap.wrap(text, 2 * _PIECE, break_on_hyphens=False):
             yield _paragraph(replace(block, lead=None, text=piece))
 

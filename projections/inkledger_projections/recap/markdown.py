@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
+from inkledger.printable import printable
 from inkledger_projections.recap.story import SPOILERS, Block, Passage, Standings, Story
-from inkledger_projections.recap.words import dotted, visible
+from inkledger_projections.recap.words import dotted
 
 # Besides CommonMark's own: tables, maths, strikethrough, mentions and emoji codes, and Obsidian's
 # links, tags, block ids, highlights and comments.
@@ -13,7 +14,7 @@ _OPENS_A_LIST = r"^([0-9]+(?=[.)](?:\s|$))|(?=[-+=]))"
 
 
 def escaped(text: str) -> str:
-    return re.sub(_OPENS_A_LIST, r"\1\\", re.sub(_MARKUP, r"\\\g<0>", visible(text)))
+    return re.sub(_OPENS_A_LIST, r"\1\\", re.sub(_MARKUP, r"\\\g<0>", printable(text)))
 
 
 def paragraph(passage: Passage, escape: Callable[[str], str] = escaped) -> str:

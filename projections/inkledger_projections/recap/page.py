@@ -3,9 +3,9 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from inkledger.printable import printable
 from inkledger_projections.recap import charts
 from inkledger_projections.recap.story import SPOILERS, Story
-from inkledger_projections.recap.words import visible
 
 
 def page(story: Story) -> str:
@@ -13,7 +13,7 @@ def page(story: Story) -> str:
         loader=PackageLoader("inkledger_projections.recap"),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=lambda value: value if isinstance(value, Markup) else visible(str(value)),
+        finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -94,7 +94,7 @@ def _standouts(reel: Reel, voice: Narrator) -> Iterator[str]:
             "This one belongs to {}.",
         ).format(darling)
     if played:
-        yield voice.pick("Shtick honours go to {}.", "Truest to their Shtick: {}.").format(
+        yield voice.pick("Shtick honors go to {}.", "Truest to their Shtick: {}.").format(
             some(played)
         )
     if spender and gags[spender] >= _A_SPREE:

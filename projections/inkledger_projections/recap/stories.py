@@ -139,7 +139,7 @@ def season_in_brief(view: SeasonView) -> str:
     turns = [
         threads.headline(a, Voice()) for a in threads.moved(view.bonds)[:1] if a.start != a.end
     ]
-    if len(top := threads.favourites(view.favor)) == 1:
+    if len(top := threads.favorites(view.favor)) == 1:
         turns.append(f"the Audience falls for {top[0]}")
     if view.changes:
         turns.append("one thing changes for good")

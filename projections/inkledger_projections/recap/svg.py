@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from inkledger_projections.recap.words import visible
+from inkledger.printable import printable
 
 Point = tuple[float, float]
 INK = "currentColor"
@@ -17,7 +17,7 @@ def shape(name: str, *children: str, **attributes: object) -> Markup:
         for key, value in attributes.items()
         if value is not None
     )
-    inside = Markup().join(c if isinstance(c, Markup) else visible(c) for c in children)
+    inside = Markup().join(c if isinstance(c, Markup) else printable(c) for c in children)
     return Markup(f"<{name}{written}>{inside}</{name}>")
 
 

@@ -153,13 +153,13 @@ def want_blocks(wants: Sequence[WantArc], shorts: Mentions) -> Iterator[Block]:
         yield Passage(f"Still waiting: {some(waiting, _MOST_WAITING)}.")
 
 
-def favourites(standings: Sequence[Standing]) -> list[str]:
+def favorites(standings: Sequence[Standing]) -> list[str]:
     return [row.toon for row in standings if row.favor == standings[0].favor > 0]
 
 
 def favor_blocks(view: SeasonView) -> Iterator[Block]:
     rows = tuple(view.favor[:MOST_STANDINGS])
-    if not (top := favourites(view.favor)):
+    if not (top := favorites(view.favor)):
         return
     ticks = spelled(rows[0].favor, "tick")
     if len(top) > 1:

@@ -14,7 +14,7 @@ _MONTHS = ("January", "February", "March", "April", "May", "June", "July", "Augu
            "October", "November", "December")
 # fmt: on
 # Control characters, line separators, and the marks that reverse the direction of text.
-_CONTROLS = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+
 # "rigs a pulley" carries on from a name, and "pies fly" does not. In doubt, a colon is safe.
 _DEED = (
     r"(?!(?:always|perhaps|sometimes|besides|towards|thanks|whereas|oops|this|here's)\b)"
@@ -33,11 +33,6 @@ class Voice:
     def pick(self, *phrasings: str) -> str:
         self._used[phrasings] += 1
         return phrasings[(self._used[phrasings] - 1) % len(phrasings)]
-
-
-def visible(text: str) -> str:
-    """Control characters are spelled out, so that they drive neither a terminal nor a page."""
-    return text if text.isprintable() else re.sub(_CONTROLS, lambda m: ascii(m[0])[1:-1], text)
 
 
 def is_deed(note: str) -> bool:
