@@ -79,13 +79,18 @@ def test_pools_in_letters_or_words(typed):
         ('"SS", "SS", "+"', '"SX", "SS", "+"', 'face "SX"'),
         ("[dice.bane]", "[dice.woe]", "no bane die"),
         ("hard = 3", "", "leaves out hard"),
-        ("hard = 3", 'hard = "3"', "Expected `int`"),
+        ("hard = 3", 'hard = "many"', "Expected `int`"),
         ("[upgrades]", "[upgrades", "line"),
     ],
 )
 def test_a_malformed_dice_set_is_refused_with_its_cause(gm, old, new, cause):
     Path("dice.toml").write_text(bundled_text().replace(old, new), encoding="utf-8")
     assert cause in gm.refused("dice use dice.toml")
+
+
+def test_letter_case_and_line_ends_mean_nothing_in_a_set():
+    retyped = bundled_text().replace("ability", "Ability").replace('"SS"', '"ss"')
+    assert read_dice_set(retyped.replace('"y"', '"Y"').replace("\n", "\r")) == DICE
 
 
 def test_a_dice_set_is_copied_into_the_campaign(gm):

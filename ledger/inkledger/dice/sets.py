@@ -4,12 +4,13 @@ import os
 import re
 
 import msgspec
+from msgspec.structs import replace
 
 from inkledger import limits
 from inkledger.dice.symbols import FACE_MARKS
 from inkledger.errors import Refused
 from inkledger.fields import tidy_name
-from inkledger.records import DiceSet, listed
+from inkledger.records import DiceSet, Die, listed
 
 BUNDLED = ("genesys",)
 _NAMED_BY_THE_RULES = ("boon", "bane", "trial", "crisis")
@@ -23,9 +24,23 @@ def bundled_text(name: str = BUNDLED[0]) -> str:
 
 def read_dice_set(toml: str) -> DiceSet:
     try:
-        return check_dice_set(msgspec.toml.decode(toml, type=DiceSet))
+        dice = msgspec.toml.decode("\n".join(toml.splitlines()), type=DiceSet, strict=False)
     except (msgspec.DecodeError, RecursionError, ValueError) as error:
         raise _malformed(str(error)) from None
+    # Letter case means nothing in a set.
+    tidy = replace(
+        dice,
+        dice={
+            name.lower(): Die(die.letter.lower(), tuple(face.upper() or "0" for face in die.faces))
+            for name, die in dice.dice.items()
+        },
+        skill_die=dice.skill_die.lower(),
+        upgrades={die.lower(): better.lower() for die, better in dice.upgrades.items()},
+        difficulties={name.lower(): count for name, count in dice.difficulties.items()},
+    )
+    if len(tidy.dice) < len(dice.dice):
+        raise _malformed("two dice have the same name")
+    return check_dice_set(tidy)
 
 
 def check_dice_set(dice: DiceSet) -> DiceSet:
@@ -33,9 +48,9 @@ def check_dice_set(dice: DiceSet) -> DiceSet:
     letters = [die.letter for die in dice.dice.values()]
     for name, die in dice.dice.items():
         if not re.fullmatch("[a-z]{2,30}", name):
-            raise _malformed(f'"{name}" must be one lower-case word')
+            raise _malformed(f'"{name}" must be one word')
         if not re.fullmatch("[a-z]", die.letter) or letters.count(die.letter) > 1:
-            raise _malformed(f"the {name} die needs a lower-case letter of its own")
+            raise _malformed(f"the {name} die needs a letter of its own")
         if not 0 < len(die.faces) <= limits.FACES:
             raise _malformed(f"the {name} die needs 1 to {limits.FACES} faces")
         for face in die.faces:
