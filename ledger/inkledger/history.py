@@ -1,7 +1,8 @@
 """The history in force: the stored entries with their corrections resolved. Views fold this."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from inkledger.storage.store import Store
 
 # What arithmetic raises on events that cannot follow the ones before them.
 MISFITS = (LookupError, AttributeError, TypeError)
+_CLOCK = ("stage", "season", "session", "scene")
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -204,17 +206,22 @@ class History:
             self._state = state
         return self._state
 
-    def moments(self, position: int = 0) -> Iterator[Moment]:
-        """Every moment from the snapshot at or before `position`."""
+    def moments(self, position: int = 0, watching: Sequence[str] = ()) -> Iterator[Moment]:
+        """Every moment from the snapshot at or before `position`.
+
+        With `watching`, only those that change one of these fields of the state, or the clock.
+        That spares most of the copying, and `before` is then true of those fields alone.
+        """
         start, before = self.checkpoint(position)
+        watch = attrgetter(*watching, *_CLOCK) if watching else None
+        state, seen = before.copy(), watch and watch(before)
         for entry in self.entries(start):
-            after = before.copy()
             try:
-                evolve(after, entry.events, entry.number, entry.secret)
+                evolve(state, entry.events, entry.number, entry.secret)
             except MISFITS:
                 raise misfit(entry) from None
-            yield Moment(entry, before, after)
-            before = after
+            if watch is None or seen != (seen := watch(state)):
+                yield Moment(entry, before, before := state.copy())
 
     def moment(self, position: Position) -> Moment | None:
         """The moment at exactly that position, if an entry in force stands there."""
@@ -234,15 +241,19 @@ class History:
                 low = middle
         return low * snapshots.EVERY
 
-    def approaching(self, season: int, session: int | None = None) -> Iterator[Moment]:
+    def approaching(
+        self, season: int, session: int | None = None, watching: Sequence[str] = ()
+    ) -> Iterator[Moment]:
         """Every moment from shortly before a season or session."""
         first = (season, session or 0)
-        return self.moments(self.seek(lambda s: (s.season, s.session) >= first))
+        return self.moments(self.seek(lambda s: (s.season, s.session) >= first), watching)
 
-    def during(self, season: int, session: int | None = None) -> Iterator[Moment]:
+    def during(
+        self, season: int, session: int | None = None, watching: Sequence[str] = ()
+    ) -> Iterator[Moment]:
         """A season with its Hiatus, or a session with what came before the next."""
         first = (season, session or 0)
-        for moment in self.approaching(season, session):
+        for moment in self.approaching(season, session, watching):
             now = (moment.after.season, 0 if session is None else moment.after.session)
             if now > first:
                 return

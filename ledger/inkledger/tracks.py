@@ -67,6 +67,11 @@ class Track(Struct, frozen=True):
     def read(self, s: State) -> Value:
         return self.kind.read(s, self.key)
 
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The fields of the state that can move it."""
+        return (self.kind.column,) if self.kind.row.of == "table" else (self.kind.column, *_SHAPING)
+
     def name(self, s: State) -> str:
         owner, other = unpair(self.key)
         parts = s.names.get(owner, owner), self.kind.name, s.names.get(other, other)
@@ -227,9 +232,8 @@ KINDS = {
     )
 }
 _BY_FIELD = [[kind for kind in KINDS.values() if kind.column == field] for field in _FIELDS]
-# Besides its own field, only these can move a track.
-SHAPING = ("sheets", "vehicles", "destroyed", "bits", "counters")
-_SHAPE = [_FIELDS.index(field) for field in SHAPING]
+_SHAPING = ("sheets", "vehicles", "destroyed", "bits", "counters")
+_SHAPE = [_FIELDS.index(field) for field in _SHAPING]
 
 
 def all_tracks(s: State) -> Iterator[Track]:

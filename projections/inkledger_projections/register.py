@@ -1,14 +1,13 @@
 """A track's register, as an account has one: every change, with its reason and running value."""
 
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 
 from inkledger import Moment
 from inkledger.decider import Event
 from inkledger.rules.founding import TrackSet
 from inkledger.rules.resets import Reset
 from inkledger.rules.xp import ShtickXpEarned, XpBroughtIn, XpGranted, XpSpent
-from inkledger.tracks import SHAPING, Track, Value, moved
+from inkledger.tracks import Track, Value, moved
 from inkledger_projections import View
 
 _XP: dict[type[Event], str] = {
@@ -33,20 +32,15 @@ class Posting(View, frozen=True, gc=False):
 
 
 def register(track: Track, moments: Iterable[Moment]) -> Iterator[Posting]:
-    """One posting for each of these consecutive moments that changed the track."""
-    kind, key = track.kind, track.key
-    # Nearly every entry leaves the track's own field alone, and so needs no reading.
-    sources = attrgetter(kind.column, *SHAPING)
-    seen: object = None
+    """One posting for each moment that changed the track. They need only watch its `sources`."""
+    read, key = track.kind.read, track.key
     for moment in moments:
-        if (now_from := sources(moment.after)) == seen:
-            continue
-        seen, was, now = now_from, kind.read(moment.before, key), kind.read(moment.after, key)
+        was, now = read(moment.before, key), read(moment.after, key)
         if moved(track, was, now):
             entry, at = moment.entry, moment.place
-            why = posting_kind(track, moment, was)
+            kind = posting_kind(track, moment, was)
             where = str(at), at.season, at.session, at.scene
-            yield Posting(entry.number, was, now, why, *where, moment.sentence, entry.secret)
+            yield Posting(entry.number, was, now, kind, *where, moment.sentence, entry.secret)
 
 
 def posting_kind(track: Track, moment: Moment, was: Value) -> str:

@@ -21,7 +21,7 @@ from inkledger.names import fold
 from inkledger.readings import public_bond
 from inkledger.records import Sheet, Words, pair, unpair
 from inkledger.rules import chases
-from inkledger.rules.journal import Note
+from inkledger.rules.journal import Note, RulingMade
 from inkledger.rules.resets import Reset
 from inkledger.rules.scenes import Cut
 from inkledger.rules.seasons import BondLockedIn
@@ -120,7 +120,7 @@ class PlayersViewpoint(Viewpoint):
         blank = Entry(entry.number, entry.at, Cut() if entry.command.opens else Note(""))
         blank = replace(blank, inserted_at=entry.inserted_at)
         events = [
-            _roll_call(event, moment.after)
+            _for_players(event, moment.after)
             for event in entry.events
             if not isinstance(event, Cautioned | LimitOverruled)
         ]
@@ -222,12 +222,14 @@ def viewpoint_at(campaign: Campaign, at: str | int | None = None, *, gm: bool) -
     return PlayersViewpoint(campaign.history(at), now.history.state)
 
 
-def _roll_call(event: Event, s: State) -> Event:
-    """An event that lists the toons, without the secret ones."""
+def _for_players(event: Event, s: State) -> Event:
+    """Without secret toons in its lists, or an entry's number, which counts secret entries."""
 
     def known(toons: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(toon for toon in toons if toon in s.public_names)
 
+    if isinstance(event, RulingMade):
+        return replace(event, beside=None)
     if isinstance(event, SessionStarted):
         return replace(event, present=known(event.present), absent=known(event.absent))
     if isinstance(event, ShtickXpEarned):

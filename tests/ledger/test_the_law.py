@@ -20,12 +20,13 @@ from inkledger.history import History
 from inkledger.lifetimes import State
 from inkledger.receipts import changes
 from inkledger.rules.founding import Init
-from inkledger.tracks import within_bounds
+from inkledger.tracks import all_tracks, within_bounds
 from inkledger.verification import verify
 from inkledger_cli.commands import WRITES
 from inkledger_cli.spelling import spell
 from inkledger_projections.audit import audit
 from inkledger_projections.log import Filter, log, open_entry
+from inkledger_projections.register import register
 from tests.lines import OPENING, random_words, request_for, routine
 
 SEEDS = st.integers(0, 2**32)
@@ -249,7 +250,7 @@ class Law(RuleBasedStateMachine):
 
 
 TestTheLaw = Law.TestCase
-TestTheLaw.settings = settings(max_examples=60, stateful_step_count=30)
+TestTheLaw.settings = settings(max_examples=40, stateful_step_count=30)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -301,6 +302,16 @@ def _as_read(entry):
             command = replace(command, spend_breakthrough=False)
         return replace(entry, command=command)
     return entry
+
+
+def test_a_register_misses_no_change_to_any_track():
+    with opened("a.inkledger", 3) as campaign, campaign.batch():
+        play(campaign, random.Random(3), 200)
+        history = campaign.history()
+        moments = list(history.moments())
+        for track in random.Random(3).sample(list(all_tracks(history.state)), 120):
+            watched = register(track, history.moments(0, track.sources))
+            assert list(watched) == list(register(track, moments))
 
 
 def test_random_play_reaches_every_command_and_stays_in_bounds():

@@ -244,4 +244,10 @@ def test_a_secret_toon_is_missing_from_the_roll_call(blank):
     blank("session end --shtick Zenobia --shtick Pip")
     recap = blank("recap session").out
     assert "Zenobia" not in recap
-    assert "Shtick honours go to Pip." in recap
+    assert "Shtick honors go to Pip." in recap
+
+
+def test_a_ruling_shows_the_players_no_entry_number(gm):
+    gm('ruling "The pie lands" --beside 5 --star')
+    assert "entry 5" not in gm("recap session").out
+    assert "The pie lands" in gm("recap session").out

@@ -138,7 +138,7 @@ def why(
     """Show every change to a value, with its entry, place, reason and running total."""
     history = desk.campaign.history(at)
     found, scope = find_track(history.state, " ".join(track)), Scope.read(history, season, session)
-    postings = register(found, scope.moments(history))
+    postings = register(found, scope.moments(history, found.sources))
     if as_json:
         desk.say_json_list(postings)
         return

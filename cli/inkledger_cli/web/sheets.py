@@ -125,7 +125,9 @@ def _latest_first(history: History, track: Track) -> Iterator[Posting]:
     while high:
         low = max(0, high - width)
         stretch = history.until((high + 1,)) if high < history.last else history
-        moments = (m for m in stretch.moments(low) if low < m.entry.position[0] <= high)
+        moments = (
+            m for m in stretch.moments(low, track.sources) if low < m.entry.position[0] <= high
+        )
         yield from reversed(list(register(track, moments)))
         high, width = low, width * 2
 
