@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from inkledger.lifetimes import State
-from inkledger_cli.commands import SECTIONS, WRITES
-from inkledger_cli.tree import PATHS, command_at
+from inkledger_cli.commands import PATHS, SECTIONS, WRITES
+from inkledger_cli.tree import command_at
 from inkledger_cli.writing import Writing
 from inkledger_projections.explanations import lifetime_table
 

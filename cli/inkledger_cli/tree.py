@@ -6,11 +6,10 @@ from importlib import import_module
 
 import click
 
-from inkledger_cli.commands import COMMANDS, ESSENTIALS, GROUPS, SECTIONS, WRITES
+from inkledger_cli.commands import COMMANDS, ESSENTIALS, GROUPS, PATHS, SECTIONS, WRITES
 from inkledger_cli.params import Leaf
 from inkledger_cli.writing import Declared
 
-PATHS = [*WRITES, *COMMANDS]
 _HELP = {"help_option_names": ["--help", "-h"], "max_content_width": 100}
 
 

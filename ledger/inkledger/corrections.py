@@ -179,6 +179,7 @@ def _amend(history: History, entry: Entry, amend: Amend, now: State, table: Tabl
     found = standing(history, amend.entry)
     if found.current is None:
         raise _already_undone(amend.entry, found)
+    amend = replace(amend, override=amend.override or entry.override)
     if amend.note:
         amend = replace(amend, note=tidy_text(amend.note, "note"))
     if entry.secret and amend.secret is None and (amend.command or amend.note):
@@ -218,6 +219,7 @@ def _insert(history: History, entry: Entry, insert: Insert, now: State, table: T
         insert,
         command=bind(history.until(after).state, insert.command, table, now),
         secret=insert.secret or entry.secret,
+        override=insert.override or entry.override,
     )
     marks = insert.note, insert.star, insert.secret, insert.override
     draft = Entry(entry.number, entry.at, insert.command, (), *marks, (*after, -entry.number))

@@ -7,12 +7,15 @@ from hashlib import sha256
 
 import msgspec
 
-from inkledger.entries import Entry
+from inkledger.entries import EVENTS, GAME_COMMANDS, Entry
 from inkledger.lifetimes import State
 from inkledger.storage.store import Head, Store
 
 EVERY = 250
-FOLD = "State 1"  # raise it when `State` or any arithmetic changes, or a tag or field is added
+# A snapshot of any other fold is passed over. A new tag or field changes it by itself; raise the
+# number when only some event's arithmetic changes.
+_SHAPE = sorted(f"{c.__name__} {c.__struct_fields__}" for c in (State, *EVENTS, *GAME_COMMANDS))
+FOLD = f"State 1 {zlib.crc32(' '.join(_SHAPE).encode()):08x}"
 
 
 def pack(state: State) -> bytes:

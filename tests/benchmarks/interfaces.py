@@ -9,11 +9,10 @@ from collections import defaultdict
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 from inkledger import Campaign, Undo
-from inkledger_cli.commands import WRITES
+from inkledger_cli.commands import PATHS, WRITES
 from inkledger_cli.desk import Desk
 from inkledger_cli.script import split
 from inkledger_cli.shell import Shell
-from inkledger_cli.tree import PATHS
 from tests.benchmarks.timing import FLOOR, INKLEDGER, Samples
 from tests.examples import BEFORE_ANY_SEASON, PRELUDES, STAGE
 from tests.lines import request_for

@@ -10,9 +10,9 @@ import pytest
 from inkledger import limits
 from inkledger.entries import GAME_COMMANDS
 from inkledger.fields import describe
-from inkledger_cli.commands import GROUPS, SECTIONS, WRITES
+from inkledger_cli.commands import PATHS, SECTIONS, WRITES
 from inkledger_cli.spelling import PATHS as WRITING
-from inkledger_cli.tree import PATHS, command_at
+from inkledger_cli.tree import command_at
 from tests.examples import BEFORE_ANY_SEASON, PRELUDES, STAGE
 from tests.support import PROGRAM, Gm
 
@@ -36,7 +36,6 @@ def test_the_example_in_each_help_can_be_played_read_back_and_undone(blank, path
 def test_every_command_has_an_example_json_and_a_place_in_the_help(blank):
     sectioned = " ".join(SECTIONS.values()).split()
     assert sorted(sectioned) == sorted({path.split()[0] for path in PATHS})
-    assert set(GROUPS) == {path.split()[0] for path in PATHS if " " in path}
     for path in PATHS:
         text = blank(f"{path} --help").out
         assert path in command_at(path).example

@@ -34,7 +34,7 @@ def test_every_suggestion_works_in_the_order_given():
 
 
 def test_a_campaign_is_never_overwritten(gm):
-    assert "exists already" in gm.refused("demo", 3)
+    assert "never overwritten" in gm.refused("demo")
     assert not list(Path().glob("demo-*"))
 
 

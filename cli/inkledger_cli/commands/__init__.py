@@ -54,7 +54,9 @@ COMMANDS = {
     "serve": "serve:serve",
 }
 
-GROUPS = {
+PATHS = [*WRITES, *COMMANDS]
+
+_ABOUT = {
     "audience": "Audience Reaction, in a scene that is a performance.",
     "bit": "The Bit Repertoire.",
     "bond": "Bonds, each from one character to another.",
@@ -87,6 +89,7 @@ GROUPS = {
     "want": "Wants, of toons and of the ensemble.",
     "xp": "XP.",
 }
+GROUPS = {p.split()[0]: _ABOUT.get(p.split()[0], "") for p in PATHS if " " in p}
 
 ESSENTIALS = (
     "init",
@@ -115,3 +118,6 @@ SECTIONS = {
     "Safety": "verify backup restore salvage export import",
     "Front ends": "shell serve run completion",
 }
+_PLACED = " ".join(SECTIONS.values()).split()
+if _rest := [word for word in dict.fromkeys(p.split()[0] for p in PATHS) if word not in _PLACED]:
+    SECTIONS["More"] = " ".join(_rest)

@@ -42,14 +42,12 @@ class Placing(Writing):
             inner = command.read(rest)
             if isinstance(inner.command, CORRECTIONS):
                 raise click.UsageError("A correction cannot be placed in the past.")
-            # An override typed on either side of ENTRY can only be meant for the command.
-            override = inner.override or params["override"]
             if self.name == "amend":
                 marked = inner.note, inner.star or None, inner.secret or None
-                placed = Amend(params["entry"], inner.command, *marked, override)
+                placed = Amend(params["entry"], inner.command, *marked, inner.override)
             else:
                 as_typed = inner.note, inner.star, inner.secret
-                placed = Insert(params["entry"], inner.command, *as_typed, override)
+                placed = Insert(params["entry"], inner.command, *as_typed, inner.override)
         outer = super().request({**params, "words": placed})
         dry_run, as_json = outer.dry_run or inner.dry_run, outer.as_json or inner.as_json
         return replace(outer, dry_run=dry_run, as_json=as_json)

@@ -1,14 +1,14 @@
 """A first run: a sample campaign, played, corrected and told."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import count
 
 from msgspec import Struct
 
-from inkledger import Campaign, Receipt, StorageError, Undo
-from inkledger.campaign import discover
+from inkledger import Campaign, Receipt, Refused, Undo
+from inkledger.campaign import campaigns_in
 from inkledger.rules.founding import Init
 from inkledger.storage import without_passwords
 from inkledger_cli.desk import Desk
@@ -54,7 +54,7 @@ def demo(desk: Desk, as_json: bool) -> None:
     location = desk.chosen or LOCATION
     if os.path.lexists(location):
         hint = "Carry on with `status`, or start afresh with `-c another.inkledger demo`."
-        raise StorageError(f"{location} exists already, and is left as it is.", hint)
+        raise Refused("Files", f"{location} exists and is never overwritten", hint)
     with Campaign.founding(location) as campaign:
         campaign.execute(Init(TITLE))
         script = files("inkledger_cli.commands").joinpath("demo.txt").read_text("utf-8")
@@ -85,11 +85,15 @@ def _unused_stem() -> str:
 
 def _suggestions(location: str, named: str | None) -> dict[str, str]:
     import shlex
+    import shutil
 
-    program = f"inkledger -c {shlex.quote(without_passwords(location))}"
-    with suppress(StorageError):  # the folder holds other campaigns too
-        if not named and discover() == location:
-            program = "inkledger"
+    # Straight after the README's first command, the program is not on the PATH.
+    beside = shutil.which("inkledger", path=os.path.dirname(sys.executable))
+    program = "inkledger"
+    if beside and not shutil.which(program):
+        program = shlex.quote(min(beside, os.path.relpath(beside), key=len))
+    if named or campaigns_in(".") != [location]:
+        program += f" -c {shlex.quote(without_passwords(location))}"
     ideas = {
         "status": "the table at a glance",
         'gag spend Ferris --note "a stepladder"': "play on",

@@ -5,9 +5,8 @@ from itertools import takewhile
 
 from inkledger.lifetimes import State
 from inkledger.names import fold
-from inkledger_cli.commands import GROUPS, WRITES
+from inkledger_cli.commands import GROUPS, PATHS, WRITES
 from inkledger_cli.script import Quoted
-from inkledger_cli.tree import PATHS
 
 # A first word, the command that it stands for, how many words that takes, and what the rest are.
 SHORTHANDS = {

@@ -1,7 +1,6 @@
 """Threads, each with the campaign open for itself, so that slow work holds up no tap."""
 
 import asyncio
-import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +13,6 @@ T = TypeVar("T")
 
 class _Own(threading.local):
     campaign: Campaign | None = None
-    file: int | None = None
 
     def close(self) -> None:
         campaign, self.campaign = self.campaign, None
@@ -32,23 +30,14 @@ class Lane:
         return await asyncio.get_running_loop().run_in_executor(self.pool, self._work, job)
 
     def _work(self, job: Callable[[Campaign], T]) -> T:
-        own, file = self._own, _identity(self._location)
-        if own.file != file:  # `restore` has put another file in its place
-            own.close()
+        own = self._own
         if own.campaign is None:
-            own.campaign, own.file = Campaign.open(self._location), file
+            own.campaign = Campaign.open(self._location)
         try:
             return job(own.campaign)
         except StorageError:  # a database may be back by the next request
             own.close()
             raise
-
-
-def _identity(location: str) -> int | None:
-    try:
-        return os.stat(location).st_ino
-    except OSError:
-        return None
 
 
 class Lanes:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from inkledger import Amend, BadUsage, Campaign, Insert, LedgerError, Receipt
+from inkledger import BadUsage, Campaign, LedgerError
 from inkledger.entries import AnyCommand
 from inkledger_cli.web.rendering import render
 from inkledger_cli.writing import Request
@@ -19,12 +19,6 @@ class Order(Request, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     command: AnyCommand
     tap: Annotated[str, Meta(max_length=64)] = ""  # an order sent again with this lands once
     previewed: int | None = None  # the latest entry when the GM saw what this would do
-
-    def execute(self, campaign: Campaign) -> Receipt:
-        command = self.command
-        if self.override and isinstance(command, Amend | Insert):
-            command = replace(command, override=self.override)
-        return Request.execute(replace(self, command=command), campaign)
 
 
 class Answer(Struct, frozen=True):
