@@ -80,4 +80,6 @@ def bad_usage(error: click.UsageError) -> BadUsage:
     command = error.ctx.command if error.ctx else None
     example = getattr(command, "example", "")
     hint = f"For example: {example}" if example else "`inkledger --help` lists the commands."
+    if "extra argument" in error.message:
+        hint = f"Put several words in quotes, and repeat an option for each name. {hint}"
     return BadUsage(" ".join(error.format_message().replace("\0", "").split()), hint)

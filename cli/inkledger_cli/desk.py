@@ -15,7 +15,7 @@ from inkledger.campaign import discover
 from inkledger.printable import printable, printable_json
 from inkledger.storage import without_passwords
 from inkledger_cli.progress import Progress
-from inkledger_cli.text.layout import Heading
+from inkledger_cli.text.layout import Heading, fitted
 from inkledger_cli.text.receipts import receipt_lines
 
 T = TypeVar("T")
@@ -59,17 +59,18 @@ class Desk:
             self.progress.clear()
             sys.stdout.write(text)
 
-    def say(self, lines: Iterable[str], *, paged: bool = False) -> None:
+    def say(self, lines: Iterable[str], *, paged: bool = False, wrap: bool | None = None) -> None:
+        """On a terminal, what is paged is wrapped too, unless `wrap` says otherwise."""
+        wrap = paged if wrap is None else wrap
         on_terminal = self.held is None and sys.stdout.isatty()
         bold = on_terminal and not os.environ.get("NO_COLOR")
-        texts = (
-            (
-                f"\x1b[1m{printable(line)}\x1b[0m\n"
-                if bold and type(line) is Heading
-                else printable(line) + "\n"
-            )
-            for line in lines
-        )
+        room = os.get_terminal_size().columns or 80 if on_terminal and wrap else 0
+
+        def set_out(line: str) -> str:
+            text = fitted(printable(line), room) if room else printable(line)
+            return f"\x1b[1m{text}\x1b[0m\n" if bold and type(line) is Heading else text + "\n"
+
+        texts = map(set_out, lines)
         if paged and on_terminal and sys.stdin.isatty():
             height = os.get_terminal_size().lines or 24
             first = list(islice(texts, height))
@@ -103,7 +104,10 @@ class Desk:
             self.say(render(data), paged=paged)
 
     def hand_over(self, receipt: Receipt, as_json: bool) -> None:
-        self.show(receipt, as_json, receipt_lines, paged=False)
+        if as_json:
+            self.say_json(receipt)
+        else:
+            self.say(receipt_lines(receipt), wrap=True)
         self.pass_on_warnings()
 
     def pass_on_warnings(self) -> None:
@@ -112,7 +116,10 @@ class Desk:
 
     def warn(self, line: str) -> None:
         self.progress.clear()
-        sys.stderr.write(printable(without_passwords(line)) + "\n")
+        text = printable(without_passwords(line))
+        if sys.stderr.isatty():
+            text = fitted(text, os.get_terminal_size(sys.stderr.fileno()).columns or 80)
+        sys.stderr.write(text + "\n")
 
     def complain(self, error: LedgerError) -> None:
         self.warn(f"{'Refused' if isinstance(error, Refused) else 'Error'}: {error}")

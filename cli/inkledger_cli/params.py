@@ -11,7 +11,7 @@ import click
 from inkledger import LedgerError, values
 from inkledger.fields import whole_number
 from inkledger.lifetimes import State
-from inkledger.names import fold
+from inkledger.names import fold, resembles
 from inkledger.tracks import KINDS
 from inkledger_cli.desk import Desk
 
@@ -54,8 +54,9 @@ class Words(click.ParamType[str]):
         desk: Desk = ctx.obj
         desk.chosen = desk.chosen or ctx.find_root().params.get("campaign")
         with suppress(LedgerError):
-            offered = self.offer(desk.campaign.state, ctx.params) if self.offer else ()
+            offered = list(self.offer(desk.campaign.state, ctx.params) if self.offer else ())
             found = [name for name in offered if fold(name).startswith(fold(incomplete))]
+            found = found or [name for name in offered if resembles(incomplete, name)]
             if os.environ.get("_INKLEDGER_COMPLETE", "").startswith("bash"):
                 # Click's bash script quotes nothing; names match in these forms just as well.
                 found = [n.replace(" ", "\xa0").replace("'", "’") for n in found]
@@ -104,7 +105,9 @@ def track_names(s: State, params: dict[str, Any]) -> Iterable[str]:
     words = params.get("track") or ()
     if not words:
         return values(s)
-    return s.names.values() if words[-1] in KINDS else KINDS
+    return (
+        s.names.values() if words[-1] in KINDS else [k for k in KINDS if KINDS[k].row.of != "table"]
+    )
 
 
 TRACK = Words(track_names)

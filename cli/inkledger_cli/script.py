@@ -15,7 +15,9 @@ _SMART_DASH = re.compile(r"^(?:[–—]|-–)(?=[a-z]{2}[a-z-]*(?:=|$))")
 
 
 class Quoted(str):
-    """A word that was typed in quotes."""
+    """A word that was typed with quotes, which `typed` still has."""
+
+    typed: str
 
 
 def split(line: str) -> list[str]:
@@ -35,10 +37,12 @@ def split(line: str) -> list[str]:
             joined = False
             continue
         text = piece[piece.lastindex or 0].replace('\\"', '"')
-        if joined:
-            words[-1] += text
-        else:  # word processors turn an option's two hyphens into a dash
-            words.append(_SMART_DASH.sub("--", text) if piece.lastindex == 5 else Quoted(text))
+        if not joined and piece.lastindex == 5:
+            words.append(_SMART_DASH.sub("--", text))  # word processors make two hyphens a dash
+        else:
+            before = words.pop() if joined else ""
+            words.append(word := Quoted(before + text))
+            word.typed = getattr(before, "typed", before) + piece[0]
         joined = True
     return words[1:] if words[:1] == ["inkledger"] else words
 

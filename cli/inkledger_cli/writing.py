@@ -19,7 +19,7 @@ from inkledger_cli.params import NUMBER, WORDS, Leaf, Offer, Words, marked
 class Write:
     """`args` lists the positional fields; every other keyword is an option's help.
 
-    A final text argument takes all the remaining words, and so does one marked `*`.
+    A final text argument may be several words without quotes, and so may one marked `*`.
     """
 
     def __init__(
@@ -35,12 +35,15 @@ class Write:
         self.path, self.command, self.summary, self.helps = path, command, summary, helps
         self.example = f"{path} {example}".strip()
         self.args = args.replace("*", "").split()
-        self._starred = [word[:-1] for word in args.split() if word.endswith("*")]
+        self._starred = [index for index, word in enumerate(args.split()) if word.endswith("*")]
 
-    def takes_the_rest(self, field: Field) -> bool:
-        if self._starred:
-            return field.name in self._starred
-        return self.args[-1:] == [field.name] and field.kind == Typed(tidy_text)
+    @property
+    def rest(self) -> int | None:
+        """Which argument may be several words without quotes."""
+        if self._starred or not self.args:
+            return next(iter(self._starred), None)
+        is_text = describe(self.command)[self.args[-1]].kind == Typed(tidy_text)
+        return len(self.args) - 1 if is_text else None
 
     @property
     def needs(self) -> int:
@@ -56,12 +59,15 @@ class Write:
         return [*(self._argument(fields[name]) for name in self.args), *options]
 
     def _argument(self, field: Field) -> click.Argument:
-        rest = field.many or self.takes_the_rest(field)
         required = field.required
         metavar = "|".join(field.choices) or field.name.upper().replace("_", "-")
         metavar = (metavar if required else f"[{metavar}]") + "..." * field.many
         return click.Argument(
-            [field.name], required, type=_type(field), nargs=-1 if rest else 1, metavar=metavar
+            [field.name],
+            required,
+            type=_type(field),
+            nargs=-1 if field.many else 1,
+            metavar=metavar,
         )
 
     def _option(self, field: Field, text: str) -> click.Option:
@@ -81,12 +87,7 @@ class Write:
         )
 
     def build(self, values: dict[str, Any]) -> Command:
-        given = {}
-        for name, value in values.items():
-            if value is not None and value != ():
-                joined = type(value) is tuple and self.takes_the_rest(describe(self.command)[name])
-                given[name] = " ".join(value) if joined else value
-        return self.command(**given)
+        return self.command(**{name: v for name, v in values.items() if v not in (None, ())})
 
 
 class Request(Struct, frozen=True):
@@ -147,7 +148,36 @@ class Declared(Writing):
         name = write.path.split()[-1]
         super().__init__(name, example=write.example, help=write.summary, params=write.params())
         self.write = write
+        self._rest = write.rest
+        self._arity = {
+            p.opts[0]: p.nargs for p in self.params if isinstance(p, click.Option) and not p.is_flag
+        }
         self._slim: dict[frozenset[str], click.Command] = {}
+
+    def positions(self, words: list[str]) -> list[int]:
+        """Which of the words are arguments, and not options or their values."""
+        found, skip = [], 0
+        for index, word in enumerate(words):
+            if skip:
+                skip -= 1
+            elif word.startswith("--") and marked([word]) == [word]:
+                skip = self._arity.get(word, 0)
+            else:
+                found.append(index)
+        return found
+
+    def _gathered(self, words: list[str]) -> list[str]:
+        """Only words that stand together are joined: a stray one after an option is an error."""
+        if self._rest is None:
+            return words
+        places = self.positions(words)
+        run = places[self._rest : len(places) - (len(self.write.args) - self._rest - 1)]
+        if len(run) < 2 or run[-1] - run[0] >= len(run):
+            return words
+        return [*words[: run[0]], " ".join(words[run[0] : run[-1] + 1]), *words[run[-1] + 1 :]]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, self._gathered(args))
 
     def read(self, words: list[str], desk: Desk | None = None) -> Request:
         """Click's time goes on the options that are not typed, so a script leaves them out."""
@@ -158,7 +188,9 @@ class Declared(Writing):
             ]
             self._slim[typed] = click.Command(self.name, params=params, add_help_option=False)
         try:
-            return self.request(self._slim[typed].make_context(self.name, marked(words)).params)
+            return self.request(
+                self._slim[typed].make_context(self.name, marked(self._gathered(words))).params
+            )
         except click.UsageError:  # the whole command words it better, with its example
             return super().read(words, desk)
 

@@ -30,6 +30,7 @@ class Standing(Struct):
 
     original: Entry
     current: Entry | None  # None while it is struck
+    as_typed: Entry  # as first written, or as last retyped
     amendments: dict[int, Amend]
     struck: dict[int, int]  # itself or its amendments, each with the correction that struck it
 
@@ -54,12 +55,14 @@ def standing(history: History, number: int) -> Standing:
     if isinstance(stored.command, Insert):
         assert stored.correction is not None
         original = next(e for e in stored.correction.revised if e.number == number)
-    found = Standing(original, original, {}, {})
+    found = Standing(original, original, original, {}, {})
     for entry in history.corrections(original.position[0], original.position[0]):
         correction = entry.correction
         assert correction is not None
         if isinstance(entry.command, Amend) and entry.command.entry == number:
             found.amendments[entry.number] = entry.command
+            if entry.command.command and correction.revised:
+                found.as_typed = correction.revised[0]
         for own in (number, *found.amendments):
             if own in correction.struck:
                 found.struck[own] = entry.number

@@ -123,7 +123,8 @@ def full_stop(text: str) -> str:
 
 def _tell_correction(command: Command, correction: Correction) -> str:
     if isinstance(command, Amend):
-        return f"Amends entry {command.entry}"
+        verb = "Reveals" if command == Amend(command.entry, secret=False) else "Amends"
+        return f"{verb} entry {command.entry}"
     if isinstance(command, Insert):
         return f"Inserts a command after entry {command.after}"
     first, *rest = correction.struck or correction.restored

@@ -172,7 +172,11 @@ def _clean(
     except Refused:
         if also is None:
             raise
-        return find(also, value, kind.role)
+        who = find(also, value, kind.role)
+    if who not in s.names:
+        hint = f"Choose a point after entry {who[3:]}."
+        raise Refused("Cast", f"{also.name(who)} has not joined at that point", hint)
+    return who
 
 
 def _fill(field: Field, hint: Any) -> None:

@@ -45,6 +45,8 @@ def require_role(s: State, who: str, role: Role) -> None:
         return
     if who in s.names or not who.startswith("id:"):
         hint = _offer(s.names[other] for other in s.names if has_role(s, other, role))
+        if who in s.vehicles:
+            hint = "`vehicle --help` lists what can happen to one."
         raise Refused("Cast", f"{s.name(who)} is no {_NOUNS[role]}", hint)
     raise Refused("Cast", f"whoever entry {who[3:]} adds is not in the cast at that point")
 
@@ -64,6 +66,9 @@ def find(s: State, typed: str, role: Role) -> str:
         if wanted and folded.startswith(wanted) and has_role(s, who, role):
             begun.append(who)
     begun = [who for who in begun if who not in s.retired] or begun
+    if not begun and wanted:  # someone in the wrong role is refused as such
+        others = [who for who, name in s.names.items() if fold(name).startswith(wanted)]
+        begun = others if len(others) == 1 else []
     if len(begun) == 1:
         return begun[0]
     choices = begun or [who for who in s.names if has_role(s, who, role)]
@@ -84,9 +89,18 @@ def pick(typed: str, choices: Mapping[str, str], noun: str) -> str:
     from difflib import get_close_matches
 
     close = get_close_matches(wanted, [fold(name) for name in choices.values()], 3)
-    near = [name for name in choices.values() if fold(name) in close or f" {wanted}" in fold(name)]
+    near = [name for name in choices.values() if fold(name) in close or resembles(typed, name)]
     hint = f"Did you mean {listed(near[:_SHOWN], 'or')}? " if near else ""
     raise Refused("Names", f'no {noun} is called "{typed}"', hint + _offer(choices.values()))
+
+
+def resembles(typed: str, name: str) -> bool:
+    """Whether what was typed begins any word of the name, accents aside."""
+    a, b = (
+        "".join(c for c in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(c))
+        for text in (typed, name)
+    )
+    return bool(a) and f" {a}" in f" {b}"
 
 
 def same_name(name: str, among: Iterable[str]) -> str | None:

@@ -10,6 +10,7 @@ from inkledger.errors import Refused
 from inkledger.fields import whole_number
 from inkledger.history import History, Moment
 from inkledger.records import counted
+from inkledger.rules.resets import SceneReset
 from inkledger.rules.sessions import StartSession
 
 _PLACE = re.compile(r"(?i)s([0-9]{1,7})(?:e([0-9]{1,7})(?:[.s]([0-9]{1,7}))?)?")
@@ -33,6 +34,10 @@ def at(history: History, point: str | int) -> History:
         return History(history.store, number)
     if place := read_place(text):
         last = deque(moments_at(history, *place), maxlen=1)[0]
+        if place[2] is not None and _ends_its_scene(last):  # the scene as it stood, not its reset
+            return history.until(
+                (*last.entry.position[:-1], last.entry.position[-1] - 1, 0), last.before
+            )
     else:
         last = _last_session_by(history, text)
     return history.until(last.entry.position, last.after)
@@ -52,6 +57,11 @@ def moments_at(
         yield moment
     if not found:
         raise nowhere(history, season, session, scene)
+
+
+def _ends_its_scene(moment: Moment) -> bool:
+    entry = moment.entry
+    return not entry.command.opens and any(type(event) is SceneReset for event in entry.events)
 
 
 def sessions_on(history: History, date: str) -> list[Moment]:

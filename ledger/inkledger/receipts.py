@@ -1,20 +1,25 @@
 """What an entry did, as data: one sentence, and every value that moved."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from inkledger.decider import Cautioned, LimitOverruled
 from inkledger.entries import Entry
 from inkledger.history import Place
 from inkledger.lifetimes import State
-from inkledger.records import signed
+from inkledger.readings import is_absent
+from inkledger.records import listed, signed
 from inkledger.rules.checks import Rolled
 from inkledger.rules.resets import Reset
+from inkledger.rules.sheets import likely_skill
+from inkledger.secrecy import secret_names, tells, telltale
 from inkledger.tracks import Value, cast_order, differences
 from inkledger.walk import Walked
 
 FLAGS = {
-    "modifiers": "its dice would now have other modifiers; the roll stands",
+    "modifiers": "it would now be due other dice; the roll stands",
     "rules": "today's rules would refuse it; it stands as written",
 }
 
@@ -89,7 +94,7 @@ def receipt(entry: Entry, before: State, after: State, dry_run: bool = False) ->
         entry.number,
         entry.sentence(after.names),
         changes(before, after, frozenset(field for reset in resets for field in reset.fields())),
-        remarks(entry),
+        (*remarks(entry), *_reminders(entry, after)),
         tuple(reset.boundary for reset in resets),
         _place(after) if resets or entry.command.opens else "",
         star=entry.star,
@@ -118,6 +123,29 @@ def remarks(entry: Entry) -> tuple[str, ...]:
     return tuple(found)
 
 
+def _reminders(entry: Entry, s: State) -> Iterator[str]:
+    """What the GM may not have noticed. None of it is stored."""
+    if not entry.events:
+        return
+    cast = entry.cast()
+    if entry.events[0].is_play and (
+        away := sorted(s.name(who) for who in cast if is_absent(s, who))
+    ):
+        yield f"Marked absent: {listed(away)}. `arrive` deals in a toon who has come."
+    for event in entry.events:
+        if isinstance(event, Rolled) and (meant := likely_skill(s, event.who, event.skill)):
+            yield f"{event.skill} is a new skill. If you meant {meant}, `amend` this entry."
+    if entry.secret and entry.command.opens:
+        yield "Only its title and note are secret. Mark each entry that the players must not see."
+    elif not entry.secret and (secret := secret_names(s)):
+        typed = [entry.note, *(value for event in entry.events for value in astuple(event))]
+        text = " | ".join(value for value in typed if type(value) is str)
+        if cast & (s.names.keys() - s.public_names.keys()) or tells(
+            text, telltale(secret, tuple(s.public_names.values()))
+        ):
+            yield "Hidden from the players while someone whom it names is secret."
+
+
 def correction_receipt(entry: Entry, before: State, walked: Walked, dry_run: bool) -> Receipt:
     done, names = walked.correction, {**before.names, **walked.state.names}
     effects = [
@@ -126,6 +154,8 @@ def correction_receipt(entry: Entry, before: State, walked: Walked, dry_run: boo
     notes: tuple[str, ...] = ()
     for index, new in enumerate(done.revised):
         old, text = walked.was.get(new.number), new.sentence(names)
+        if old == new:  # as when an amendment that a later one had replaced is undone
+            continue
         if old is None:
             what = "inserted" if new.number == entry.number else "restored"
         else:
@@ -136,6 +166,7 @@ def correction_receipt(entry: Entry, before: State, walked: Walked, dry_run: boo
             for mark, word in (("star", "starred"), ("secret", "secret"))
             if getattr(new, mark) != bool(old and getattr(old, mark))
         )
+        marks = marks or " (secret)" * new.secret
         was = old.sentence(names) if old else None
         effects.append(Effect(new.number, what, text + marks, None if was == text else was))
         if not index and what != "restated":

@@ -133,6 +133,7 @@ class Chase(Record, frozen=True):
     quarry: str
     pursuers: tuple[str, ...]
     passengers: tuple[str, ...] = ()
+    secret: bool = False
 
 
 class Die(Record, frozen=True):

@@ -14,7 +14,8 @@ from inkledger.storage.store import Head, Store
 EVERY = 250
 # A snapshot of any other fold is passed over. A new tag or field changes it by itself; raise the
 # number when only some event's arithmetic changes.
-_SHAPE = sorted(f"{c.__name__} {c.__struct_fields__}" for c in (State, *EVENTS, *GAME_COMMANDS))
+_STRUCTS: tuple[type[msgspec.Struct], ...] = (State, *EVENTS, *GAME_COMMANDS)
+_SHAPE = sorted(f"{cls.__name__} {cls.__struct_fields__}" for cls in _STRUCTS)
 FOLD = f"State 1 {zlib.crc32(' '.join(_SHAPE).encode()):08x}"
 
 

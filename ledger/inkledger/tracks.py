@@ -25,7 +25,7 @@ from inkledger.readings import (
     set_bond,
     uses_left,
 )
-from inkledger.records import ENSEMBLE, STUDIO, Timed, Words, drop, pair, put, unpair
+from inkledger.records import ENSEMBLE, STUDIO, Timed, Words, drop, held, pair, put, unpair
 
 Value = int | bool | str | None
 Reader = Callable[[State, str], Value]
@@ -205,6 +205,9 @@ _WORKED_OUT = [
         writer=_put("extra_slots", -STARTING_SLOTS)),
     _worked_out("bit", "bit_uses", number, "uses left of", of="listed",
         reader=uses_left, lister=lambda s: s.bits),
+    _worked_out("repertoire", "bits", words, "Bits", of="character",
+        reader=lambda s, who: ", ".join(held(s.bits, who)) or None),
+    _worked_out("name", "names", words, "Name", of="listed", reader=lambda s, k: s.names.get(k)),
     _worked_out("counter", "counts", number, "", of="listed", low=-limits.NUMBER,
         reader=_count, writer=_set_count, lister=lambda s: s.counters),
     _worked_out("hull", "hull", number, "Hull", of="vehicle",
@@ -339,7 +342,7 @@ def find_track(s: State, text: str) -> Track:
 
 
 _BETWEEN_TWO = ("bond", "bond-frozen", "bond-shifted", "assisted", "provoked", "fooled-by")
-_BY_CHARACTER = ("taken-out", "disguise", "aboard", "approach")
+_BY_CHARACTER = ("name", "taken-out", "disguise", "aboard", "approach")
 
 
 def _find_key(s: State, kind: Kind, owner: str, other: str) -> str:
@@ -361,8 +364,8 @@ def _find_key(s: State, kind: Kind, owner: str, other: str) -> str:
         shape = f"NAME:{kind.name}"
     elif other:
         who = find(s, owner, "anyone") if owner else ""
-        held = {key: unpair(key)[1] for key in kind.keys(s) if unpair(key)[0] == who}
-        return pick(other, held, kind.name)
+        choices = {key: unpair(key)[1] for key in kind.keys(s) if unpair(key)[0] == who}
+        return pick(other, choices, kind.name)
     else:
         shape = f"[NAME:]{kind.name}:WHICH"
     raise Refused("Tracks", f"that track is written {shape}", "`get` lists them all.")

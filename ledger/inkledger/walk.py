@@ -13,20 +13,22 @@ history. The walk ends as soon as the states agree, for nothing can differ after
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from heapq import merge
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from inkledger import snapshots
-from inkledger.corrections import Plan
+from inkledger.corrections import Plan, standing
 from inkledger.decider import Event, decide, evolve
+from inkledger.dice.pools import in_words
 from inkledger.entries import Correction, Entry, Flag
 from inkledger.errors import Blocked, Refused
 from inkledger.history import MISFITS, History
 from inkledger.lifetimes import State
 from inkledger.records import counted
-from inkledger.rules.checks import Modifier, Rolled
+from inkledger.rules.checks import Check, Modifier, Rolled
 from inkledger.tracks import within_bounds
 
 _COMPARE_EVERY = 32  # whole states are dearer to compare than to advance
@@ -117,13 +119,21 @@ class _Walk:
         self.revised.append(draft)
 
     def _follow(self, entry: Entry) -> None:
-        trial = self.corrected.copy()
+        before, trial = self.corrected, self.corrected.copy()
         outcome = redecide(entry, trial)
         if outcome == entry.events:  # by far the commonest case, and it needs no second opinion
             self.corrected = trial
         else:
             self._settle(entry, outcome, trial)
+        may_differ = outcome != entry.events or before.sheets is not self.stored.sheets
+        if may_differ and isinstance(entry.command, Check) and not isinstance(outcome, Refused):
+            self._flag_dice(entry, entry.command, before)
         evolve(self.stored, entry.events, entry.number, entry.secret)
+
+    def _flag_dice(self, entry: Entry, check: Check, before: State) -> None:
+        due = dice_due(check, before)
+        if due != dice_due(check, self.stored) and due != dice_rolled(self.history, entry):
+            self.flags.append(Flag(entry.number, "modifiers"))
 
     def _settle(self, entry: Entry, outcome: tuple[Event, ...] | Refused, trial: State) -> None:
         as_stored = redecide(entry, self.stored.copy())
@@ -136,8 +146,6 @@ class _Walk:
             self.corrected = trial
             self.was[entry.number] = entry
             self.revised.append(replace(entry, events=outcome))
-            if modifiers_of(outcome) != modifiers_of(entry.events):
-                self.flags.append(Flag(entry.number, "modifiers"))
         elif not self._keep(entry):
             self.blockers.append((entry, Refused("Bounds", "it would put a value out of range")))
 
@@ -170,5 +178,23 @@ class _Walk:
         raise Blocked(cause, hint, listed)
 
 
-def modifiers_of(events: tuple[Event, ...]) -> list[Modifier]:
-    return [each for event in events if isinstance(event, Rolled) for each in event.modifiers]
+def dice_due(check: Check, s: State) -> str:
+    """What a check is due in this state: its whole pool if it had one, or else its modifiers."""
+    if not check.is_rolled:
+        return ""
+    with suppress(Refused):
+        if check.dice and (pool := check.pool_due(s)):
+            return in_words(pool)
+    return _in_words(check.modifiers(s, check.terms().who))
+
+
+def dice_rolled(history: History, entry: Entry) -> str:
+    """The same, for what the check really had."""
+    if dice := getattr(entry.command, "dice", None):
+        return str(dice)
+    as_typed = standing(history, entry.number).as_typed
+    return _in_words(m for e in as_typed.events if isinstance(e, Rolled) for m in e.modifiers)
+
+
+def _in_words(modifiers: Iterable[Modifier]) -> str:
+    return ", ".join(map(str, modifiers)) or "no extra dice"

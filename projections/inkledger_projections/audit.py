@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from inkledger import History, Moment, Refused
+from inkledger import Entry, History, Moment, Refused
 from inkledger.corrections import standing
 from inkledger.decider import Event, LimitOverruled
 from inkledger.lifetimes import State
 from inkledger.receipts import changes
+from inkledger.rules.checks import Check
 from inkledger.rules.founding import DiceChosen, HouseRuleChosen, TrackSet
 from inkledger.rules.sessions import SessionStarted
 from inkledger.rules.tokens import (
@@ -18,7 +19,7 @@ from inkledger.rules.tokens import (
     TokensDealt,
 )
 from inkledger.rules.xp import ShtickXpEarned, XpBroughtIn, XpGranted, XpSpent
-from inkledger.walk import modifiers_of, redecide
+from inkledger.walk import dice_due, dice_rolled, redecide
 from inkledger_projections import View
 from inkledger_projections.log import EveryName
 
@@ -124,12 +125,17 @@ def _findings(moment: Moment) -> Iterator[Finding]:
 
 def _corrections(history: History, first: int, last: int) -> Iterator[Finding]:
     names, flagged = EveryName(history), dict[int, int]()
+    latest: dict[int, Entry] = {}
     for entry in history.corrections(first, last):
         done = entry.correction
         assert done is not None
         flagged |= {flag.entry: entry.number for flag in done.flags if flag.why == "modifiers"}
         if first <= done.reach:
-            target = history.stored(done.struck[0]) if done.struck else done.revised[0]
+            target = (
+                (latest.get(done.struck[0]) or history.stored(done.struck[0]))
+                if done.struck
+                else done.revised[0]
+            )
             yield Finding(
                 "correction",
                 entry.number,
@@ -137,14 +143,15 @@ def _corrections(history: History, first: int, last: int) -> Iterator[Finding]:
                 entry.sentence(names),
                 target.sentence(names),
             )
+        latest.update((new.number, new) for new in done.revised)
     for number, by in sorted(flagged.items()):
-        found = standing(history, number)
-        now = found.current
+        now = standing(history, number).current
         if now and first <= now.position[0] <= last and (moment := history.moment(now.position)):
-            rolled_with, due = modifiers_of(found.original.events), modifiers_of(now.events)
-            if rolled_with != due:
-                was, now_due = (", ".join(map(str, some)) or "none" for some in (rolled_with, due))
-                detail = f"rolled with {was}; since entry {by}, due {now_due}"
+            had = dice_rolled(history, now)
+            if isinstance(now.command, Check) and had != (
+                due := dice_due(now.command, moment.before)
+            ):
+                detail = f"rolled with {had}; since entry {by}, due {due}"
                 yield Finding("modifiers", number, str(moment.place), moment.sentence, detail)
 
 

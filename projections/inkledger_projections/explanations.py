@@ -16,7 +16,7 @@ WHEN = {
     "session": "When the session ends",
     "session-start": "When the next session starts",
     "season": "When the next season starts",
-    "chosen": "When the GM chose",
+    "chosen": "At the boundary chosen for it",
     "never": "Never",
 }
 
@@ -56,7 +56,7 @@ def lifetime_table(s: State) -> list[Lifetime]:
 
 def _lifetime(s: State, field: str, row: Row, boundary: str = "") -> Lifetime:
     boundary = boundary or row.boundary
-    operation = {"never": "kept", "chosen": "lapses"}.get(row.boundary, "restored to its default")
+    operation = {"never": "kept", "chosen": "lapses"}.get(row.boundary, "reset")
     if row.operation == "halve":
         operation = f"halved ({house_rule(s, 'strain-halving')})"
     tracks = tuple(kind.name for kind in KINDS.values() if kind.column == field)

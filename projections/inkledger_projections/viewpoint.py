@@ -5,9 +5,7 @@ only its viewpoint cannot leak one. Numbers such as the pools stay true in the s
 the entry that moved them is blank: take numbers from states, and words from entries.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import astuple, replace
@@ -17,10 +15,10 @@ from inkledger.decider import Cautioned, Event, LimitOverruled, Names
 from inkledger.entries import Position
 from inkledger.fields import whole_number
 from inkledger.lifetimes import ROWS, State
-from inkledger.names import fold
 from inkledger.readings import public_bond
 from inkledger.records import Sheet, Words, pair, unpair
 from inkledger.rules import chases
+from inkledger.rules.disguises import DisguisePierced, DisguiseRemoved, ObserverFooled
 from inkledger.rules.journal import Note, RulingMade
 from inkledger.rules.resets import Reset
 from inkledger.rules.scenes import Cut
@@ -28,8 +26,7 @@ from inkledger.rules.seasons import BondLockedIn
 from inkledger.rules.sessions import SessionStarted
 from inkledger.rules.shtick import WantProgressed, WantResolved
 from inkledger.rules.xp import ShtickXpEarned
-
-Patterns = tuple[re.Pattern[str], re.Pattern[str]]
+from inkledger.secrecy import Telltale, secret_names, tells, telltale
 
 # What could betray a secret entry, and no players' view needs.
 _WITHHELD = (
@@ -86,9 +83,9 @@ class PlayersViewpoint(Viewpoint):
     def __init__(self, history: History, latest: State | None = None) -> None:
         super().__init__(history, latest)
         # A note may name an NPC before the entry that adds them.
-        self._secret_names = _secret_names(latest or history.state)
+        self._secret_names = secret_names(latest or history.state)
         self._last: tuple[State, State] | None = None
-        self._telltales: tuple[Names, Names, Patterns] | None = None  # for the latest cast
+        self._telltales: tuple[Names, Names, Telltale | None] = {}, {}, None  # for the latest cast
 
     @property
     def state(self) -> State:
@@ -105,15 +102,12 @@ class PlayersViewpoint(Viewpoint):
         return None if entry.secret or self._tells(text, self.history.state) else text
 
     def _tells(self, text: str | None, s: State) -> bool:
-        if not text or not (self._secret_names or _has_secret_names(s)):
-            return False
-        names, public, patterns = self._telltales or (None, None, None)
-        if patterns is None or names is not s.names or public is not s.public_names:
-            secret = self._secret_names | _secret_names(s)
-            patterns = _patterns(secret, tuple(s.public_names.values()))
-            self._telltales = s.names, s.public_names, patterns
-        whole, parts = patterns
-        return bool(whole.search(fold(text)) or parts.search(text))
+        names, public, signs = self._telltales
+        if names is not s.names or public is not s.public_names:
+            secret = self._secret_names | secret_names(s)
+            signs = telltale(secret, tuple(s.public_names.values())) if secret else None
+            self._telltales = s.names, s.public_names, signs
+        return bool(text and signs and tells(text, signs))
 
     def _public_entry(self, moment: Moment) -> Entry:
         entry = moment.entry
@@ -125,8 +119,8 @@ class PlayersViewpoint(Viewpoint):
             if not isinstance(event, Cautioned | LimitOverruled)
         ]
         shown = [] if entry.secret else [e for e in events if not self._betrays(e, moment)]
-        tells = self._tells(entry.note, moment.after)
-        if len(shown) == len(events) and not tells and not _names_the_hidden(moment):
+        named = self._tells(entry.note, moment.after)
+        if len(shown) == len(events) and not named and not _names_the_hidden(moment):
             return replace(blank, events=tuple(shown), note=entry.note, star=entry.star)
         # A Finale's public change is not lost with the secret Want that it also resolved.
         return replace(blank, events=tuple(shown)) if entry.command.is_boundary else blank
@@ -137,6 +131,8 @@ class PlayersViewpoint(Viewpoint):
             return True
         if isinstance(event, _IN_A_CHASE):
             return _chase_is_hidden(before)
+        if isinstance(event, DisguisePierced | DisguiseRemoved | ObserverFooled):
+            return before.disguise.get(event.cast()[-1], Words()).public is None
         if isinstance(event, WantProgressed | WantResolved):
             want = before.want.get(event.who, Words())
             if want.text != want.public or self._tells(want.text, before):
@@ -150,7 +146,7 @@ class PlayersViewpoint(Viewpoint):
             before, getattr(event, "who", ""), name
         ):
             return True
-        if isinstance(event, Reset) or not (self._secret_names or _has_secret_names(before)):
+        if isinstance(event, Reset) or not (self._secret_names or secret_names(before)):
             return False
         # Only what the GM typed: a secret "Doctor Strain" must not hide all Strain.
         typed = " | ".join(value for value in astuple(event) if type(value) is str)
@@ -237,30 +233,9 @@ def _for_players(event: Event, s: State) -> Event:
     return event
 
 
-def _has_secret_names(s: State) -> bool:
-    return s.names != s.public_names
-
-
-def _secret_names(s: State) -> frozenset[str]:
-    return frozenset(name for who, name in s.names.items() if s.public_names.get(who) != name)
-
-
-@lru_cache(maxsize=64)
-def _patterns(secret: frozenset[str], public: tuple[str, ...]) -> Patterns:
-    """A secret name in any case; and, as written, any telling word of it, such as a surname."""
-    common = {word for name in public for word in re.findall(r"\w+", name)}
-    words = {word for name in secret for word in re.findall(r"\w{4,}", name)}
-    telling = {word for word in words - common if not word.islower()}
-
-    def any_of(texts: Iterable[str]) -> re.Pattern[str]:
-        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, texts)) or '(?!)'})(?!\w)")
-
-    return any_of(map(fold, secret)), any_of(telling)
-
-
 def _chase_is_hidden(s: State) -> bool:
     runners = (s.chase.quarry, *s.chase.pursuers, *s.chase.passengers) if s.chase else ()
-    return any(who not in s.public_names for who in runners)
+    return bool(s.chase and s.chase.secret) or any(who not in s.public_names for who in runners)
 
 
 def _is_secret_thing(s: State, who: str, name: str) -> bool:

@@ -81,6 +81,9 @@ def test_a_refusal_names_the_rule_the_entry_and_the_next_step(gm):
         ("toon add ensemble --might 2 --willpower 2", 1, "taken"),
         ("note a --note b --note c", 2, "given twice"),
         ("roll Pip Charm --result bananas", 1, "is no symbol"),
+        ("roll Pip Charm sweetly --result blank", 2, "in quotes"),
+        ("scene Roof --note it falls", 2, "extra argument"),
+        ("insert 1 hit Pip 1", 1, "Pip has not joined at that point"),
         ("session start", 1, "session end"),
         ("run missing.txt", 2, "missing.txt cannot be read"),
         ("undo 99", 1, "they run from 1 to 5"),
@@ -105,6 +108,21 @@ def test_bad_input_gets_its_cause_and_a_hint(gm, line, status, says):
     told = gm.refused(line, status)
     assert says in told
     assert "Hint: " in told
+
+
+def test_a_new_name_needs_no_quotes(gm):
+    gm("npc add Mayor Grimsby --rival", "rename Mo Big Mo", "set big mo strain 2")
+    assert (gm["Mayor Grimsby:strain"], gm["Big Mo:strain"]) == (0, 2)
+
+
+def test_a_receipt_points_out_what_the_gm_may_have_missed(gm):
+    gm("session end", "session start --absent Mo", 'npc add "Doctor Zarkov" --secret')
+    assert "Marked absent: Mo" in gm("hit Mo 3").out
+    assert "If you meant Charm" in gm("roll Pip chram --result blank").out
+    assert "If you meant" not in gm("roll Pip Cooking --result blank").out
+    assert "Hidden from the players" in gm("note it was zarkov").out
+    assert "Hidden from the players" not in gm("note Doctor Pepper is served").out
+    assert "Only its title" in gm("scene Cellar --secret").out
 
 
 def test_the_cast_has_a_limit(gm, monkeypatch):
@@ -207,12 +225,20 @@ def test_the_wizard_writes_only_at_the_end(gm):
             "Might Savvy",
             "",
         ),
-        *("raise Might --xp 30", "skill Charm 3 --xp 15", "skill Pratfall 3 --xp 15", ""),
+        *(
+            "raise Might 30",
+            "skill Charm 3 --xp 15",
+            "skill Pratfall 3 15",
+            "talent Hardy 5",
+            "undo",
+            "",
+        ),
         *("Snore", "--limit scene", "", "2", "1", "", "", "", "", "-1"),
     ]
     assert gm.spawn("toon", "wizard", input="\n".join(answers[:12]) + "\n").status == 130
     assert gm.head.number == 5
-    reply = gm.spawn("toon", "wizard", input="\n".join(answers) + "\n")
+    slip = [*answers[:5], "back", *answers[6:10], *[""] * 5, "3", *[""] * 4, *answers[10:]]
+    reply = gm.spawn("toon", "wizard", input="\n".join(slip) + "\n")
     assert "only a profession skill" in reply.err
     tracks = gm.tracks()
     assert (tracks["Newt:xp"], tracks["Newt:bond:Pip"], tracks["Dottie:bond:Newt"]) == (35, 1, -1)

@@ -68,8 +68,14 @@ def test_a_roll_whose_modifiers_change_is_flagged_and_never_rolled_again(gm):
         return [f["entry"] for f in gm("audit --json").json["findings"] if f["kind"] == "modifiers"]
 
     assert flagged() == [9]
-    gm("redo")
+    assert "flagged" not in gm("redo").out
     assert flagged() == []
+
+
+def test_a_roll_from_the_sheet_is_flagged_when_the_sheet_is_corrected(gm):
+    gm("dice use genesys", "skill set Pip Leadership 1", "roll Pip Leadership --difficulty hard")
+    assert "flagged 8" in gm("amend 7 skill set Pip Leadership 3").out
+    assert "due 2 proficiency, 1 ability, 3 trial" in gm("audit").out
 
 
 def line(gm, number):

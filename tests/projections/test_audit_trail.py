@@ -33,7 +33,7 @@ def played(gm):
 
 def test_why_gives_each_change_with_its_place_and_running_value(played):
     assert played("why pip xp").out == (
-        " Entry  Place               Change Pip:xp  Reason\n"
+        " Entry  Place               Change  Value  Reason\n"
         "     9  s1e1.2     earned      +10     10  Pip is granted 10 XP.\n"
         "    14  s1e1.2     earned       +2     12  The short wraps. Shtick XP goes to Pip.\n"
         "    15  s1e1+      spent        −4      8  Pip spends 4 XP on tap lessons.\n"
@@ -165,3 +165,18 @@ def test_status_shows_what_is_left_and_draws_the_chase(gm):
     assert "═ [−1] ═" in shown
     assert "The Pursuer must pass Severe" in shown
     assert max(map(len, shown.splitlines())) <= 80
+
+
+def test_a_scene_that_an_escape_ended_is_shown_before_its_reset(gm):
+    gm("hit Pip 7", "chase start Pip Mo --lead 3", "chase round quarry")
+    assert (gm.tracks("s1e1.1")["scene"], gm.tracks("s1e1.1")["Pip:elasticity"]) == (1, 8)
+
+
+def test_diff_shows_a_rename_and_a_bit_with_no_limit(gm):
+    gm("bit add Pip Zap", "rename Mo Maurice")
+    assert {c["track"] for c in gm("diff 5 --json").json} == {"Pip:repertoire", "Maurice:name"}
+
+
+def test_the_audit_quotes_an_undone_entry_as_it_last_stood(gm):
+    gm("hit Pip 7", "amend 6 hit Pip 3", "undo 6")
+    assert "hit for 3" in gm("audit --json").json["findings"][-1]["detail"]

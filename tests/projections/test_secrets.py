@@ -251,3 +251,21 @@ def test_a_ruling_shows_the_players_no_entry_number(gm):
     gm('ruling "The pie lands" --beside 5 --star')
     assert "entry 5" not in gm("recap session").out
     assert "The pie lands" in gm("recap session").out
+
+
+@pytest.mark.parametrize(
+    "note", ["ZARKOV did it", "it was zarkov", "Fox was here", "Mr. Big watches", "two Zeppelins"]
+)
+def test_a_secret_name_is_caught_as_people_really_type_it(gm, note):
+    gm(*(f"npc add {name} --secret" for name in ("Doctor Zarkov", "The Fox", "Mr Big", "Zeppelin")))
+    gm(f"note {note} --star", "note The doctor has a big hat --star")
+    recap = gm("recap session").out
+    assert note not in recap
+    assert "The doctor has a big hat" in recap
+
+
+def test_what_follows_from_a_secret_chase_or_disguise_is_hidden_with_it(gm):
+    gm("chase start Pip Mo --lead 3 --secret", "chase round quarry --star")
+    gm("disguise wear Pip lampshade --secret", "disguise check Mo Pip --result blank --star")
+    assert "★" not in gm("recap session").out
+    assert gm("recap session --gm").out.count("★") == 2

@@ -136,7 +136,11 @@ def query(
     if as_csv or as_json or output:
         _send(desk, found.header, found.rows(), output, as_json)
         return
-    desk.say((line for page in found.pages() for line in _aligned(found.header, page)), paged=True)
+    desk.say(
+        (line for page in found.pages() for line in _aligned(found.header, page)),
+        paged=True,
+        wrap=False,
+    )
     desk.say([f"({counted(found.count, 'row')})"])
     _caution(desk)
 

@@ -16,9 +16,7 @@ from inkledger_cli.text.books import odds_lines, pool_lines
 from inkledger_cli.writing import Write
 from inkledger_projections import odds as exact
 
-_POOL = Write(
-    "pool", Roll, "who skill*", "", "", pool=CHECK["pool"], auto=CHECK["auto"], **DICE_DUE
-)
+_POOL = Write("pool", Roll, "who skill", "", "", pool=CHECK["pool"], auto=CHECK["auto"], **DICE_DUE)
 
 
 @leaf("pool Pip Pratfall --in-shtick --serves Mo --pool yggpp")

@@ -33,7 +33,7 @@ WRITES = [
     Write("cartoon-logic", tokens.InvokeCartoonLogic, "text",
         "Invoke Cartoon Logic, for one Chaos Point.", '"A safe falls upward"',
         minor="It is a small thing, and free."),
-    Write("roll", rolls.Roll, "who skill*", "Record a check, or have the ledger roll it.",
+    Write("roll", rolls.Roll, "who skill", "Record a check, or have the ledger roll it.",
         'Pip Gag-Craft --in-shtick --result "2 success, 1 bane"', **CHECK, **DICE_DUE,
         gag="The same action spends a Gag Token on something else.",
         bit="The check is part of this Bit, which is used.",

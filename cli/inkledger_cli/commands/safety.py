@@ -49,7 +49,7 @@ def verify(desk: Desk, head: str | None, repair: bool, at: str | None, as_json: 
         entries = counted(verdict.entries, "entry", "entries")
         found = [f"That hash is entry {verdict.head_found_at}'s."] if head else []
         sound = f"Sound: {entries} and {counted(verdict.snapshots, 'snapshot')}."
-        desk.say([sound, f"Head hash: {verdict.head}", *found, verification.BLIND_SPOT])
+        desk.say([sound, f"Head hash: {verdict.head}", *found, verification.BLIND_SPOT], wrap=True)
     else:
         desk.say(f"Fault: {fault}" for fault in verdict.faults)
     if not verdict.ok:

@@ -55,7 +55,7 @@ WRITES = [
     Write("favor award", audience.AwardFavor, "toon", "The table awards a tick of Favor.", "Pip"),
     Write("billing", audience.SetBilling, "toon label*", "Enter a toon's Billing, in your words.",
         'Pip "Featured player"'),
-    Write("vehicle add", vehicles.AddVehicle, "name", "Add a vehicle.",
+    Write("vehicle add", vehicles.AddVehicle, "name*", "Add a vehicle.",
         "Tandem --hull 8 --speed 2 --handling -1",
         hull="Hull Points.", armor="Armor.", scale="Scale, 0 to 10.", speed="Speed, 0 to 5.",
         handling="Handling, -5 to +5.", crew="Crew.", passengers="Passengers.",

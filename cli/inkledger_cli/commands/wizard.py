@@ -1,5 +1,7 @@
 """Guided creation as questions. It only types the ordinary commands for the GM."""
 
+import re
+
 import click
 
 from inkledger import LedgerError, Receipt
@@ -12,11 +14,24 @@ from inkledger_cli.text.receipts import receipt_lines
 from inkledger_cli.tree import locate
 from inkledger_cli.writing import Request, Writing
 
+_QUESTIONS = {
+    "name": "Name",
+    "player": "Player",
+    "shtick": "Shtick",
+    "want": "Want",
+    "type": "Type",
+    "might": "The Type's Might",
+    "willpower": "The Type's Willpower",
+    "stat": "Its other scores, such as Savvy=2 Intellect=3",
+    "move": "Move one point? Type from and to, such as Might Savvy",
+    "wildcard": "A Wildcard's bonus goes to",
+}
 _PURCHASES = {"raise": ["toon", "raise"], "skill": ["skill", "set"], "talent": ["talent", "add"]}
-_SPENDING = """Spend the XP at your table's prices, one purchase a line. A blank line goes on.
-  raise Might --xp 30
-  skill Pratfall 2 --xp 10
-  talent Hardy --xp 5 --elasticity 2"""
+_SPENDING = """Spend the XP at your table's prices, with the cost last. A blank line goes on.
+  raise Might 30
+  skill Pratfall 2 10
+  talent Hardy 5 --elasticity 2
+  undo"""
 
 
 class _Draft:
@@ -40,55 +55,67 @@ class _Draft:
                 raise bad_usage(error) from None
             receipt = self.play([*self.requests, request], dry_run=True)[-1]
         except LedgerError as error:
-            self.desk.complain(error)
+            # Its hint would name a whole command, which is not what this prompt takes.
+            self.desk.warn(f"Refused: {error}")
             return False
         self.requests.append(request)
         self.desk.warn(next(receipt_lines(receipt)).partition("  ")[2])
         return True
 
 
-def _ask(question: str, *, needed: bool = False) -> str:
-    answer: str = click.prompt(question, None if needed else "", show_default=False, err=True)
-    return answer.strip()
+def _ask(question: str, before: str | None = "") -> str:
+    """`before` is what a blank answer means; None insists on one."""
+    answer: str = click.prompt(question, before, show_default=bool(before), err=True)
+    return "" if answer.strip() == "-" else answer.strip()
 
 
 def _begin(draft: _Draft) -> str:
+    """After a refusal it asks again, with every earlier answer standing as the default."""
+    answers: dict[str, str] = {}
     while True:
-        name = _ask("Name", needed=True)
-        words = ["toon", "create", name]
-        for label in ("Player", "Shtick", "Want", "Type"):
-            words += [f"--{label.lower()}", answer] if (answer := _ask(label)) else []
-        for label in ("Might", "Willpower"):
-            words += [f"--{label.lower()}", _ask(f"The Type's {label}", needed=True)]
-        for stat in _ask("Its other scores, such as Savvy=2 Intellect=3").replace(",", " ").split():
-            words += ["--stat", stat]
-        if move := _ask("Move one point? Type from and to, such as Might Savvy").split():
-            words += ["--move", *move]
-        for bonus in _ask("A Wildcard's bonus goes to").split():
-            words += ["--wildcard", bonus]
+        for option, question in _QUESTIONS.items():
+            needed = option in ("name", "might", "willpower")
+            answers[option] = _ask(question, answers.get(option) or (None if needed else ""))
+        words = ["toon", "create", answers["name"]]
+        for option, answer in list(answers.items())[1:]:
+            several = option in ("stat", "wildcard")
+            for value in answer.replace(",", " ").split() if several else filter(None, [answer]):
+                words += [f"--{option}", *(value.split() if option == "move" else [value])]
         if draft.offer(*words):
-            return name
+            return answers["name"]
+        draft.desk.warn("Once more. Enter keeps an answer, and - clears it.")
+
+
+def _spend(draft: _Draft, name: str) -> None:
+    for line in _SPENDING.splitlines():
+        draft.desk.warn(line)
+    while answer := _ask("Buy"):
+        what, _, rest = answer.partition(" ")
+        if what.lower() == "undo" and len(draft.requests) > 1:
+            draft.requests.pop()
+            draft.desk.warn("That purchase is taken back.")
+        elif what.lower() in _PURCHASES:
+            priced = (
+                rest
+                if "--xp" in rest
+                else re.sub(r" ([0-9]+)( --|$)", r" --xp \1\2", rest, count=1)
+            )
+            draft.offer(*_PURCHASES[what.lower()], name, typed=priced)
+        else:
+            draft.desk.warn("Begin with raise, skill or talent.")
 
 
 @leaf("toon wizard", scriptable=False)
-@click.option("--dry-run", is_flag=True, help="Show the receipts; write nothing.")
+@click.option("--dry-run", is_flag=True, help="Rehearse it; write nothing.")
 def wizard(desk: Desk, dry_run: bool, as_json: bool) -> None:
     """Create a toon from 80 XP by answering questions. Nothing is written until the end."""
     draft, s = _Draft(desk), desk.campaign.state
     name = _begin(draft)
-    for line in _SPENDING.splitlines():
-        desk.warn(line)
-    while answer := _ask("Buy"):
-        what, _, rest = answer.partition(" ")
-        if what.lower() in _PURCHASES:
-            draft.offer(*_PURCHASES[what.lower()], name, typed=rest)
-        else:
-            desk.warn("Begin with raise, skill or talent.")
-    slot = 1
-    while slot <= STARTING_SLOTS and (bit := _ask(f"Bit {slot} of {STARTING_SLOTS}, by name")):
-        slot += draft.offer(
-            "bit", "add", name, bit, typed=_ask("Its options, such as --limit scene")
-        )
+    _spend(draft, name)
+    slot, bit = 1, ""
+    while slot <= STARTING_SLOTS and (bit := _ask(f"Bit {slot} of {STARTING_SLOTS}, by name", bit)):
+        if draft.offer("bit", "add", name, bit, typed=_ask("Its options, such as --limit scene")):
+            slot, bit = slot + 1, ""
     for other in map(s.name, s.toons()):
         for a, b in ((name, other), (other, name)):
             while strength := _ask(f"Bond from {a} to {b}, -1 to +1"):
@@ -96,6 +123,6 @@ def wizard(desk: Desk, dry_run: bool, as_json: bool) -> None:
                     break
     draft.offer("toon", "finish", name)
     receipts = draft.play(draft.requests, dry_run=dry_run)
-    desk.show(receipts, as_json, lambda _: (line for r in receipts for line in receipt_lines(r)))
-    if dry_run:
-        desk.warn("Dry run: nothing was written.")
+    done = f"Entries {receipts[0].entry} to {receipts[-1].entry} create {name}."
+    summary = ["Dry run: nothing was written." if dry_run else done, *receipts[-1].remarks]
+    desk.show(receipts, as_json, lambda _: summary)

@@ -13,6 +13,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from inkledger import LedgerError
+from inkledger.dice.symbols import FACE_MARKS
 from inkledger.printable import printable
 from inkledger.storage import without_passwords
 from inkledger_cli.app import COMPLETE_VARIABLE, root
@@ -20,9 +21,11 @@ from inkledger_cli.desk import Desk
 from inkledger_cli.params import marked
 from inkledger_cli.script import quoted, split
 from inkledger_cli.shell.shorthand import SHORTHANDS, head
+from inkledger_cli.text.layout import wrapped
 from inkledger_cli.text.table import bar_line
 from inkledger_projections.table import table_view
 
+SYMBOLS = tuple(FACE_MARKS.values())
 _WORDS_SO_FAR = re.compile(r'((?:(?:"[^"]*"|[^\s"])*\s)*)(.*)', re.DOTALL)
 
 
@@ -47,9 +50,11 @@ class Completions(Completer):
             words = words[2:]
         tries = [head(words, self.desk.campaign.state) if words else words]
         if len(words) == 1 and words[0] in SHORTHANDS:  # `gag` may go on with a toon or `grant`
-            tries = [SHORTHANDS[words[0]][0].split(), words]
+            tries = [SHORTHANDS[words[0]].split(), words]
         found = [item for each in tries for item in self.click.get_completions(marked(each), begun)]
-        return {item.value: item.help or "" for item in found if item.type == "plain"}.items()
+        offers = {item.value: item.help or "" for item in found if item.type == "plain"}
+        more = SYMBOLS if words[:1] == ["r"] and len(words) > 2 else () if words else SHORTHANDS
+        return (dict.fromkeys((w for w in more if w.startswith(begun)), "") | offers).items()
 
 
 class _PrivateHistory(FileHistory):
@@ -77,7 +82,7 @@ def typed_lines(desk: Desk) -> Iterator[str]:
         try:
             if (now := desk.campaign.head.hash) not in bars:
                 bars.clear()
-                bars[now] = printable(bar_line(table_view(desk.campaign.state)))
+                bars[now] = "\n".join(wrapped(bar_line(table_view(desk.campaign.state)))[:2])
         except LedgerError as error:
             return printable(str(error))
         return bars[now]

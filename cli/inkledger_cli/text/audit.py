@@ -20,21 +20,23 @@ from inkledger_projections.register import Posting
 
 def register_lines(name: str, postings: Iterable[Posting], now: object) -> Iterator[str]:
     """Fixed columns, so that a long register can stream."""
-    yield Heading(f"{'Entry':>6}  {'Place':<10} {'':<8} {'Change':>6} {name:>6}  Reason")
     totals = Counter[str]()
 
     @lru_cache(maxsize=4096, typed=True)  # a track makes the same few moves again and again
     def figures(kind: str, before: Value, after: Value) -> tuple[int, str]:
         by = after - int(before or 0) if type(after) is int else None
         step, kind = "" if by is None else signed(by), "" if kind == "play" else kind
-        return by or 0, f"{kind:<8} {step:>6} {shown(name, after):>{max(6, len(name))}}"
+        return by or 0, f"{kind:<8} {step:>6} {shown(name, after):>6}"
 
     for row in postings:
+        if not totals:
+            yield Heading(f"{'Entry':>6}  {'Place':<10} {'':<8} {'Change':>6} {'Value':>6}  Reason")
         by, middle = figures(row.kind, row.before, row.after)
         totals[row.kind] += by
         yield f"{row.entry:>6}  {row.place:<10} {middle}  {row.reason}{marks(False, row.secret)}"
     summary = ", ".join(f"{kind} {signed(total)}" for kind, total in totals.items())
-    yield f"{name} is {now}" + (f" ({summary})." if name.endswith(":xp") and summary else ".")
+    detail = f" ({summary})" if name.endswith(":xp") else ""
+    yield f"{name} is {now}{detail}." if totals else f"{name} is {now}; no entry here changed it."
 
 
 def log_lines(lines: Iterable[Line]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Lines and columns for a terminal."""
 
 import os
+import re
 import sys
 import textwrap
 import unicodedata
@@ -28,6 +29,21 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> list[str]:
         break_on_hyphens=False,
     )
     return lines or [first.rstrip()]
+
+
+def fitted(line: str, room: int) -> str:
+    """A line too long for the terminal breaks between words, and hangs clear of its number."""
+    if len(line) <= room:
+        return line
+    margin = re.match(r" *(?:[0-9]+  +(?:(?:s[0-9]\S*(?: hiatus)?|casting) +)?)?", line)
+    indent = " " * ((margin and margin.end()) or 2)
+    return textwrap.fill(
+        line,
+        room,
+        subsequent_indent=indent[: room // 2],
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
 
 
 def indented(text: str, first: str = "", rest: str | None = None) -> list[str]:

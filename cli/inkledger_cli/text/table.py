@@ -12,7 +12,7 @@ _MOST_PIPS = 10
 _NEXT = {
     "casting": "Not yet in production. Next: `toon add`, then `session start`.",
     "joined": "Joined midway. Enter Bonds and balances, then `session start`.",
-    "between": "Between sessions. Next: `session start`, or `season finale`.",
+    "between": "Between sessions. Next: `session start`.",
     "hiatus": "In Hiatus. Next: `season start`.",
 }
 
@@ -43,7 +43,7 @@ def status_lines(table: TableView) -> Iterator[str]:
 
 
 def bar_line(table: TableView) -> str:
-    """One line for the shell's bottom bar, with what matters most first."""
+    """The shell's bottom bar, with what matters most first."""
     if table.stage != "playing":
         return _NEXT[table.stage]
     cards = (*table.toons, *table.npcs)
@@ -56,6 +56,7 @@ def bar_line(table: TableView) -> str:
         f"Scene {table.place.scene}" + (f", round {table.round}" if table.round else ""),
         *(f"{state}: {', '.join(names)}" for state, names in down.items() if names),
         table.chase and f"Lead {signed(table.chase.lead)} {table.chase.position}",
+        table.chase and table.chase.traps and "dodge due",
         table.reaction is not None and f"Reaction {signed(table.reaction)}",
         table.off_set and "Off-Set",
         table.scene_title,

@@ -59,6 +59,8 @@ def react(s: State, who: str | None, by: int, *, earned: bool = False) -> Outcom
         yield ReactionShifted(by, who)
         if before is None:
             yield Cautioned("No Reaction is tracked in this scene; `audience start` begins that.")
+        elif s.reaction != before + by:
+            yield Cautioned(f"Reaction stops at {signed(s.reaction or 0)}.")
     rose = before is not None and s.reaction is not None and s.reaction > before
     if who and s.is_toon(who) and (earned or rose):
         yield FavorEarned(who)

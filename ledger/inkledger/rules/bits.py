@@ -12,7 +12,7 @@ from inkledger.names import same_name
 from inkledger.readings import STARTING_SLOTS, is_aware, is_wiped_out, uses_left
 from inkledger.records import Activation, Bit, Lifetime, Timed, add, drop, held, pair, put
 from inkledger.rules.harm import lockouts
-from inkledger.rules.tokens import ChaosGenerated, GagTokensGranted, spend_gag
+from inkledger.rules.tokens import ChaosGenerated, GagTokensGranted, afford, spend_gag
 from inkledger.rules.wall import BecameAware
 from inkledger.rules.xp import pay
 
@@ -73,6 +73,7 @@ def use_bit(s: State, who: str, name: str) -> Outcome:
     if uses_left(s, key) == 0:
         hint = f"It refreshes with the {bit.limit}." if bit.limit != "never" else ""
         yield Limit("Bit Limit", f"{s.name(who)} has used up {name}", hint, s.bit_uses[key].entry)
+    afford(s, bit.gag_cost)
     yield BitUsed(who, name)
     for _ in range(bit.gag_cost):
         yield spend_gag(s, who)

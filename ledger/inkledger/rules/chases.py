@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
+
 from inkledger.decider import Cautioned, Command, Event, Limit, Names, Outcome
 from inkledger.errors import Refused
 from inkledger.fields import Anyone, Between, Character, Signed
@@ -36,7 +38,7 @@ class ChaseStarted(Event, frozen=True):
     lead: int
 
     def evolve(self, s: State) -> None:
-        s.chase, s.lead, s.chase_round = self.chase, self.lead, 0
+        s.chase, s.lead, s.chase_round = replace(self.chase, secret=s.secret), self.lead, 0
 
     def tell(self, names: Names) -> str:
         pursuers = [names[who] for who in self.chase.pursuers]

@@ -24,8 +24,12 @@ class DamageTaken(Event, frozen=True):
             s.elasticity = put(s.elasticity, self.who, max(0, now - self.net))
 
     def tell(self, names: Names) -> str:
-        through = "" if self.net == self.dealt else f", and {self.net or 'none'} gets through"
-        return f"{names[self.who]} is hit for {self.dealt}{through}"
+        return tell_hit(names[self.who], self.dealt, self.net)
+
+
+def tell_hit(name: str, dealt: int, net: int) -> str:
+    through = "" if net == dealt else f", and {net or 'none'} gets through"
+    return f"{name} is hit for {dealt}{through}"
 
 
 class WipedOut(Event, frozen=True):

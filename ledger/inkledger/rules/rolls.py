@@ -15,7 +15,7 @@ from inkledger.rules.audience import BreakthroughSpent, react
 from inkledger.rules.bits import use_bit
 from inkledger.rules.checks import Check, Modifier, Terms
 from inkledger.rules.sheets import skill_name
-from inkledger.rules.tokens import spend_chaos, spend_gag
+from inkledger.rules.tokens import afford, spend_chaos, spend_gag
 from inkledger.rules.wall import awareness_needed
 
 _PLAYS_TO_THE_ROOM = ("Performance", "Fourth-Wall")
@@ -96,6 +96,7 @@ class Roll(Check, frozen=True):
             yield from awareness_needed(s, who)
         if self.bit:
             yield from use_bit(s, who, self.bit)
+        afford(s, self.upgrade + self.gag)
         if self.upgrade:
             yield spend_gag(s, who, "an upgrade")
         if self.chaos_upgrade:

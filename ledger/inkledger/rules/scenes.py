@@ -99,6 +99,9 @@ def next_round(s: State) -> Outcome:
     yield RoundOpened()
     yield from (PoppedBack(toon) for toon in s.popping_back if s.elasticity.get(toon) == 0)
     yield from map(CameThroughTheWall, s.backstage)
+    if s.round == 1:  # no round has passed yet, so gravity still waits
+        yield reset(s, RoundReset, keep=("hanging",))
+        return
     yield from map(GravityResumed, s.hanging)
     yield reset(s, RoundReset)
 

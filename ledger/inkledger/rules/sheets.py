@@ -1,5 +1,6 @@
 """What is on a sheet: characteristics, skills, talents and gear, with their modifiers."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
 from msgspec.structs import replace
@@ -30,6 +31,19 @@ def skill_name(s: State, who: str, typed: str) -> str:
     """Skills are an open set, so a new name stands; a known one gets its usual spelling."""
     typed = s.skill_aliases.get(fold(typed), typed)
     return _NAMED.get(fold(typed)) or same_name(typed, s.sheets[who].skills) or typed
+
+
+def likely_skill(s: State, who: str, name: str) -> str | None:
+    """The known skill that a new name may be a slip for: the same letters, give or take one."""
+    if name in NAMED_SKILLS or name in s.sheets[who].skills:
+        return None
+    typed = Counter(fold(name))
+    for known in (*s.sheets[who].skills, *NAMED_SKILLS):
+        if fold(known)[:1] == fold(name)[:1]:
+            letters = Counter(fold(known))
+            if max((letters - typed).total(), (typed - letters).total()) < 2:
+                return known
+    return None
 
 
 def skill_of(sheet: Sheet, name: str) -> Skill:
@@ -256,7 +270,7 @@ class NewItem(Command, frozen=True, kw_only=True):
             self.ranged_defense,
             self.bonus_gag,
         )
-        yield from _charge(s, who, self.xp, f"the {item.kind}")
+        yield from _charge(s, who, self.xp, "a talent" if item.kind == "talent" else "gear")
         yield ItemGained(who, name, replace(item, bonuses=bonuses))
 
 

@@ -68,10 +68,19 @@ class CartoonLogicInvoked(Event, frozen=True):
     says = "Cartoon Logic: {text}"
 
 
-def spend_gag(s: State, toon: str, on: str = "") -> Event:
-    if s.gag < 1:
+def afford(s: State, count: int) -> None:
+    if s.gag < count:
+        cause = (
+            f"that takes {count}, and the pool holds {s.gag}"
+            if s.gag
+            else "the players' pool is empty"
+        )
         hint = "One comes back when the GM spends Chaos; `gag grant` records an ability's grant."
-        raise Refused("Gag Tokens", "the players' pool is empty", hint)
+        raise Refused("Gag Tokens", cause, hint)
+
+
+def spend_gag(s: State, toon: str, on: str = "") -> Event:
+    afford(s, 1)
     return GagTokenSpent(toon, on)
 
 

@@ -12,7 +12,7 @@ from inkledger.names import require_free_name
 from inkledger.readings import hull
 from inkledger.records import STUDIO, Vehicle, add, drop, listed, put
 from inkledger.rules.cast import new_id
-from inkledger.rules.harm import gain_strain
+from inkledger.rules.harm import gain_strain, tell_hit
 
 _MOUNT_SKILLS = ("Coordination", "Charm")
 
@@ -61,10 +61,12 @@ class HullDamaged(Event, frozen=True):
     vehicle: str
     dealt: int
     net: int
-    says = "{vehicle} is hit for {dealt}"
 
     def evolve(self, s: State) -> None:
         s.hull = put(s.hull, self.vehicle, max(0, hull(s, self.vehicle) - self.net))
+
+    def tell(self, names: Names) -> str:
+        return tell_hit(names[self.vehicle], self.dealt, self.net)
 
 
 class VehicleWrecked(Event, frozen=True):

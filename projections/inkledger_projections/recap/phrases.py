@@ -102,7 +102,7 @@ PHRASES: dict[str, tuple[int, *tuple[str, ...]]] = {
     "Landed": (0, "{who} lands"),
     "DisguiseWorn": (5, "{who} puts on a disguise: {text}"),
     "ObserverFooled": (5,), "DisguisePierced": (5,),
-    "BecameAware": (4, "{who} realises that this is a cartoon"),
+    "BecameAware": (4, "{who} realizes that this is a cartoon"),
     "AudienceAddressed": (5, "{toon} has a word with the Audience"),
     "WalkedThroughTheWall": (7,),
 

@@ -13,7 +13,6 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 _MONTHS = ("January", "February", "March", "April", "May", "June", "July", "August", "September",
            "October", "November", "December")
 # fmt: on
-# Control characters, line separators, and the marks that reverse the direction of text.
 
 # "rigs a pulley" carries on from a name, and "pies fly" does not. In doubt, a colon is safe.
 _DEED = (
