@@ -96,18 +96,21 @@ class Desk:
         self.write("[]\n" if opening == "[" else "]\n")
 
     def show(
-        self, data: T, as_json: bool, render: Callable[[T], Iterable[str]], *, paged: bool = True
+        self,
+        data: T,
+        as_json: bool,
+        render: Callable[[T], Iterable[str]],
+        *,
+        paged: bool = True,
+        wrap: bool | None = None,
     ) -> None:
         if as_json:
             self.say_json(data)
         else:
-            self.say(render(data), paged=paged)
+            self.say(render(data), paged=paged, wrap=wrap)
 
     def hand_over(self, receipt: Receipt, as_json: bool) -> None:
-        if as_json:
-            self.say_json(receipt)
-        else:
-            self.say(receipt_lines(receipt), wrap=True)
+        self.show(receipt, as_json, receipt_lines, paged=False, wrap=True)
         self.pass_on_warnings()
 
     def pass_on_warnings(self) -> None:

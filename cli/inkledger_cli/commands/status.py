@@ -16,7 +16,9 @@ from inkledger_projections.table import table_view
 @at_option
 def status(desk: Desk, at: str | None, as_json: bool) -> None:
     """Show the table at a glance, with what each toon has left."""
-    desk.show(table_view(desk.campaign.history(at).state), as_json, status_lines, paged=False)
+    desk.show(
+        table_view(desk.campaign.history(at).state), as_json, status_lines, paged=False, wrap=True
+    )
 
 
 @leaf("get pip strain")

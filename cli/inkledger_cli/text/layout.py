@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from inkledger.printable import printable
 
+_LOG_MARGIN = 19  # an entry's number and place
+
 
 class Heading(str):
     """A line that a terminal shows in bold."""
@@ -36,7 +38,7 @@ def fitted(line: str, room: int) -> str:
     if len(line) <= room:
         return line
     margin = re.match(r" *(?:[0-9]+  +(?:(?:s[0-9]\S*(?: hiatus)?|casting) +)?)?", line)
-    indent = " " * ((margin and margin.end()) or 2)
+    indent = " " * min((margin and margin.end()) or 2, _LOG_MARGIN)
     return textwrap.fill(
         line,
         room,
