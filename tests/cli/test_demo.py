@@ -1,11 +1,17 @@
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support import PROGRAM, Gm
+
+
+@pytest.fixture(autouse=True)
+def activated(monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable))
 
 
 def inkledger(*words):
@@ -31,6 +37,12 @@ def test_every_suggestion_works_in_the_order_given():
     for words in suggestions:
         assert words[:3] == ["inkledger", "-c", gm.location]
         assert gm(words[3:] + ["--help"] * (words[3] == "serve")).out
+
+
+def test_off_the_path_the_suggestions_say_where_the_program_is(monkeypatch):
+    monkeypatch.setenv("PATH", os.getcwd())
+    first = next(iter(Gm("demo.inkledger")("demo --json").json["try_next"]))
+    assert b"Gag" in subprocess.run(shlex.split(first), capture_output=True, check=True).stdout
 
 
 def test_a_campaign_is_never_overwritten(gm):
