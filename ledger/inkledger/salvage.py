@@ -4,16 +4,15 @@ Entries keep their numbers. A lost one becomes a note that says so, and whatever
 without it is struck, where `redo` can reach it once the gap has been amended.
 """
 
-import mmap
 import os
 import re
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
-from itertools import chain, product
+from itertools import chain, groupby, product
 from json import JSONDecoder
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,6 +34,7 @@ from inkledger.verification import rebuild_snapshots
 
 _START = re.compile(rb'\{"hash":".{64}","entry":\{"number":([1-9][0-9]{0,8}),"at"', re.DOTALL)
 _PAGE = 4096  # a longer row is split across pages, where only SQLite can follow it
+_CHUNK = 256 * _PAGE
 _SHORTEST_ROW = 100
 
 
@@ -49,16 +49,22 @@ class Salvaged(Struct, frozen=True):
 def salvage(path: str, to: Location) -> Salvaged:
     if not os.path.isfile(path) or not os.path.getsize(path):
         raise StorageError(f"{path} is missing or empty.", "Try `restore BACKUP`.")
-    with new_store(to) as store:
-        entries, unchecked = _readable_entries(path)
-        if not entries:
+    most = os.path.getsize(path) // _SHORTEST_ROW
+    with new_store(to) as store, _gathered(path, most) as rows:
+        found, unchecked, corrections = set(), [], []
+        for entry, checked in _readable_entries(rows, most):
+            found.add(entry.number)
+            unchecked += [] if checked else [entry.number]
+            corrections += [entry] if entry.correction else []
+        if not found:
             raise StorageError(f"No entry in {path} is readable.", "Try `restore BACKUP`.")
-        head, at, last = Head(0, ""), entries[min(entries)].at, max(entries)
-        lost = [number for number in range(1, last) if number not in entries]
-        entries |= {entry.number: entry for entry in _mended_corrections(entries, set(lost))}
-        for number in range(1, last + 1):
-            entry = entries.get(number) or _placeholder(number, at)
-            head, at = store.append(entry, head.hash), entry.at
+        head, at, last = Head(0, ""), "", max(found)
+        lost = [number for number in range(1, last) if number not in found]
+        mended = {entry.number: entry for entry in _mended_corrections(corrections, set(lost))}
+        for entry, _ in _readable_entries(rows, most):
+            for number in range(head.number + 1, entry.number):
+                head = store.append(_placeholder(number, at or entry.at), head.hash)
+            head, at = store.append(mended.get(entry.number, entry), head.hash), entry.at
         if struck := _misfits(store, last, min(lost, default=last)):
             note = "struck in salvage, for want of a lost entry"
             undo = Entry(last + 1, at, Undo(struck[0], True), note=note)
@@ -69,47 +75,64 @@ def salvage(path: str, to: Location) -> Salvaged:
     return Salvaged(head, last, tuple(lost), struck, tuple(unchecked))
 
 
-def _readable_entries(path: str) -> tuple[dict[int, Entry], list[int]]:
-    copies: dict[int, set[bytes]] = defaultdict(set)
-    most = os.path.getsize(path) // _SHORTEST_ROW
-    for row in chain(_scan(path), _select(path, most)):
-        if match := _START.match(row):
-            copies[int(match[1])].add(row)
-    entries, unchecked = {}, []
-    hashes = {0: {b""}}
-    for number, rows in sorted(copies.items()):
-        before = hashes.get(number - 1, set())
+@contextmanager
+def _gathered(path: str, most: int) -> Iterator[sqlite3.Connection]:
+    """Every copy of every row, sorted in a temporary database so that memory stays small."""
+    rows = chain(_scan(path), _select(path, most))
+    numbered = ((int(match[1]), row) for row in rows if (match := _START.match(row)))
+    with closing(sqlite3.connect("")) as found:
+        try:
+            found.execute("CREATE TABLE copies (number, row)")
+            found.executemany("INSERT INTO copies VALUES (?, ?)", numbered)
+            found.execute("CREATE INDEX by_number ON copies (number)")
+        except sqlite3.Error as error:
+            cause = f"Salvage cannot work in the temporary folder: {error}."
+            raise StorageError(cause, "Free some space there, or set TMPDIR.") from None
+        yield found
+
+
+def _readable_entries(found: sqlite3.Connection, most: int) -> Iterator[tuple[Entry, bool]]:
+    """Each with whether it could be checked against the hash before it."""
+    expected, stored, hashes = 1, {b""}, {b""}
+    for number, copies in groupby(found.execute("SELECT * FROM copies ORDER BY 1"), itemgetter(0)):
+        rows = sorted({row for _, row in copies})
+        stored_before, before = (stored, hashes) if number == expected else ((), ())
         # A stored hash may itself be the damaged part, so the next entry may chain to either.
-        hashes[number] = {row[HASH] for row in rows}
-        stored_before = {row[HASH] for row in copies.get(number - 1, ())} or before
-        for row, previous in product(rows, stored_before):
-            hashes[number].add(sha256(previous + row[BODY]).hexdigest().encode())
-        for row, link in product(sorted(rows), before or [None]):
+        expected, stored = number + 1, {row[HASH] for row in rows}
+        hashes = stored | {
+            sha256(previous + row[BODY]).hexdigest().encode()
+            for row, previous in product(rows, stored_before)
+        }
+        entry = None
+        for row, link in product(rows, before or [None]):
             try:
-                entries[number] = unseal(number, row, link)
+                entry = unseal(number, row, link)
             except Damaged:
                 continue
             except NewerRelease:
                 if before:  # its hash holds, so this is no damage
                     raise
-        if number in entries and not before:
-            # A number that damage made up would otherwise open a vast gap.
-            if number > most and number + 1 not in copies:
-                del entries[number]
-            else:
-                unchecked.append(number)
-    return entries, unchecked
+        # A number that damage made up would otherwise open a vast gap.
+        followed = "SELECT 1 FROM copies WHERE number = ?"
+        if entry and (before or number <= most or found.execute(followed, [expected]).fetchone()):
+            yield entry, bool(before)
 
 
 def _scan(path: str) -> Iterator[bytes]:
     """Rows found in the file's raw bytes, for when SQLite's own structure is what is broken."""
-    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        for start, end in [match.span() for match in _START.finditer(data)]:
-            # Failing that, the start of a row still gives the hash that checks the next one.
-            with suppress(ValueError, RecursionError):
-                text = data[start : start + _PAGE].decode("latin-1")
-                end = start + JSONDecoder().raw_decode(text)[1]
-            yield data[start:end]
+    with open(path, "rb") as file:
+        for offset in range(0, os.path.getsize(path), _CHUNK):
+            file.seek(offset)
+            data = file.read(_CHUNK + _PAGE)
+            for match in _START.finditer(data):
+                start, end = match.span()
+                if start >= _CHUNK:
+                    break
+                # Failing that, the start of a row still gives the hash that checks the next one.
+                with suppress(ValueError, RecursionError):
+                    text = data[start : start + _PAGE].decode("latin-1")
+                    end = start + JSONDecoder().raw_decode(text)[1]
+                yield data[start:end]
 
 
 def _select(path: str, most: int) -> Iterator[bytes]:
@@ -124,9 +147,9 @@ def _select(path: str, most: int) -> Iterator[bytes]:
                 yield from (row for (row,) in damaged.execute(sql, (rowid,)) if row)
 
 
-def _mended_corrections(entries: dict[int, Entry], lost: set[int]) -> Iterator[Entry]:
+def _mended_corrections(entries: list[Entry], lost: set[int]) -> Iterator[Entry]:
     """No correction may restore what a lost one struck, or move a placeholder about."""
-    corrections = [(entry, entry.correction) for entry in entries.values() if entry.correction]
+    corrections = [(entry, entry.correction) for entry in entries if entry.correction]
     comes_back = {number for _, done in corrections for number in done.restored}
     undone: set[int] = set()
     for entry, done in corrections:
