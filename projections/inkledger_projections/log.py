@@ -1,7 +1,7 @@
 """The log: the corrected history, or everything that was ever written and what became of it."""
 
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import astuple
@@ -16,6 +16,7 @@ from inkledger.receipts import FLAGS, Change, Effect, receipt
 from inkledger_projections import View
 
 _BLOCK = 2048  # corrections are looked up for this many positions at a time
+_Row = tuple[Entry, Place, Moment | None]
 
 
 class Filter(View, frozen=True):
@@ -92,7 +93,7 @@ def log(history: History, wanted: Filter = Filter(), last: int | None = None) ->
     elif wanted.season is not None:
         lines = (line for line in reader.within(wanted.season, wanted.session))
     elif last is None:
-        return reader.lines(history.moments())
+        return reader.lines(reader.rows(history.moments()))
     else:
         return reader.latest(last)
     return lines if last is None else iter(deque(lines, last))
@@ -105,17 +106,19 @@ class _Reader:
         self._fates: dict[int, dict[int, list[Fate]]] = {}
 
     def latest(self, count: int) -> Iterator[Line]:
-        back = count
+        back, unfiltered = 2 * count, self.wanted == Filter(everything=self.wanted.everything)
         while True:
             start = max(0, self.history.last - back)
-            found = deque(self.lines(self.history.moments(start)), count)
+            rows = self.rows(self.history.moments(start))
+            # Wording a line costs more than replaying it.
+            found = deque(self.lines(deque(rows, count) if unfiltered else rows), count)
             if len(found) == count or not start:
                 return iter(found)
             back = back * 8 + _BLOCK
 
     def within(self, season: int, session: int | None) -> Iterator[Line]:
         first = season, session or 0
-        for entry, place, moment in self._rows(self.history.approaching(season, session)):
+        for entry, place, moment in self.rows(self.history.approaching(season, session)):
             here = place.season, 0 if session is None else place.session
             if here > first:
                 return
@@ -123,10 +126,10 @@ class _Reader:
             if here == first and in_scene and (line := self._wanted_line(entry, place, moment)):
                 yield line
 
-    def lines(self, moments: Iterator[Moment]) -> Iterator[Line]:
-        return filter(None, (self._wanted_line(*row) for row in self._rows(moments)))
+    def lines(self, rows: Iterable[_Row]) -> Iterator[Line]:
+        return filter(None, (self._wanted_line(*row) for row in rows))
 
-    def _rows(self, moments: Iterator[Moment]) -> Iterator[tuple[Entry, Place, Moment | None]]:
+    def rows(self, moments: Iterator[Moment]) -> Iterator[_Row]:
         """The moments and, if asked, the struck entries and corrections that lie between them."""
         if not self.wanted.everything:
             yield from ((moment.entry, moment.place, moment) for moment in moments)
@@ -142,7 +145,7 @@ class _Reader:
             shown, place = root, Place.of(moment.after)
         yield from self._between(shown or self.history.last, self.history.last + 1, place)
 
-    def _between(self, low: int, high: int, place: Place) -> Iterator[tuple[Entry, Place, None]]:
+    def _between(self, low: int, high: int, place: Place) -> Iterator[_Row]:
         if high > low + 1:
             yield from ((entry, place, None) for entry in self.history.store.entries(low, high - 1))
 

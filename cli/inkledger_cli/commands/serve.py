@@ -43,13 +43,13 @@ def serve(
     shared = network.choose_address(address) if share or share_gm else None
 
     def announce(addresses: "Addresses") -> None:
+        gc.freeze()  # what is loaded by now stays, so no collection need look through it
+        gc.enable()
         desk.show(addresses, as_json, _lines, paged=False)
         if shared and not as_json:
             network.draw_code(addresses.players)
         sys.stdout.flush()
 
-    gc.freeze()  # what is imported stays, so no collection need look through it
-    gc.enable()
     server.serve(desk.location, port, shared, share_gm, announce, desk.warn)
 
 

@@ -1,6 +1,8 @@
 """Templates, and the helpers with which they name commands, sheets and tracks."""
 
 import re
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -41,6 +43,12 @@ def warm_up() -> None:
     """Compile every template now, and not while the GM waits on a first tap."""
     for name in _templates.list_templates():
         _templates.get_template(name)
+
+
+@lru_cache(maxsize=1024)
+def drawn(macro: Callable[..., Markup], *args: Hashable) -> Markup:
+    """A tap changes a card or two, so the rest of a large cast is not drawn again."""
+    return macro(*args)
 
 
 def as_json(data: Any) -> str:
@@ -88,7 +96,7 @@ def small_print(receipt: Receipt) -> list[str]:
 
 
 _templates.globals.update(
-    {f.__name__: f for f in (ask, do, link, post, sheet, replace, Amend, Redo, Undo)},
+    {f.__name__: f for f in (ask, do, drawn, link, post, sheet, replace, Amend, Redo, Undo)},
     charts=charts,
     PHASES=PHASES,
     POSITIONS=POSITIONS,
