@@ -143,6 +143,12 @@ class Writing(Leaf):
         ctx.obj.hand_over(request.execute(ctx.obj.campaign), request.as_json)
 
 
+class _Slim(click.Command):
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        """Click would check them for duplicates again, twice for every line."""
+        return self.params
+
+
 class Declared(Writing):
     def __init__(self, write: Write) -> None:
         name = write.path.split()[-1]
@@ -186,7 +192,7 @@ class Declared(Writing):
             params = [
                 p for p in self.params if p.required or p.opts[0] in typed or p.opts[0][0] != "-"
             ]
-            self._slim[typed] = click.Command(self.name, params=params, add_help_option=False)
+            self._slim[typed] = _Slim(self.name, params=params, add_help_option=False)
         try:
             return self.request(
                 self._slim[typed].make_context(self.name, marked(self._gathered(words))).params

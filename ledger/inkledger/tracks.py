@@ -292,7 +292,7 @@ def differences(before: State, after: State) -> Iterator[tuple[Track, Value, Val
 def _changed(old: Any, new: Any) -> list[str]:
     if type(new) is not dict:
         return [""]
-    return [key for key in old | new if old.get(key) is not new.get(key)]
+    return [key for key in old | new if old.get(key) != new.get(key)]
 
 
 def _narrow(s: State, owners: set[str]) -> State:

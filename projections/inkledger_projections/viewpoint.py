@@ -5,7 +5,7 @@ only its viewpoint cannot leak one. Numbers such as the pools stay true in the s
 the entry that moved them is blank: take numbers from states, and words from entries.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import astuple, replace
@@ -34,14 +34,22 @@ _WITHHELD = (
     "bond_shifted", "bond_shifts", "want_resolved", "concealing", "driver", "fooled_by",
     "last_chase",
 )  # fmt: skip
-# A change in one of these alters what is hidden in the others.
-_DECIDING = ("names", "public_names", "public_bond", "bits", "counters", "concealing", "chase")
 _CHASE = ("chase", "lead", "chase_round", "traps", "sprung", "approach")
 _IN_A_CHASE = (
     chases.ApproachDeclared, chases.MovementRolled, chases.TrapSet, chases.TrapTested,
     chases.LeadShifted, chases.ChaseEnded,
 )  # fmt: skip
 _FIELDS, _BLANK = list(ROWS), State()
+# A change in one of these fields alters what is hidden in those others.
+_DECIDES: dict[str, Sequence[str]] = {
+    "names": _FIELDS,
+    "public_names": _FIELDS,
+    "public_bond": ["bond"],
+    "bits": ["bit_uses"],
+    "counters": ["counts"],
+    "concealing": ["awareness"],
+    "chase": _CHASE,
+}
 
 
 class Viewpoint:
@@ -157,9 +165,8 @@ class PlayersViewpoint(Viewpoint):
         if last is s:
             return public
         fields = zip(_FIELDS, astuple(s), astuple(last or s), strict=True)
-        changed = [field for field, new, old in fields if new is not old]
-        if last is None or any(field in _DECIDING for field in changed):
-            changed = _FIELDS
+        changed = {field for field, new, old in fields if new is not old or last is None}
+        changed.update(*(_DECIDES[field] for field in changed & _DECIDES.keys()))
         public = replace(public, **{field: self._public_field(s, field) for field in changed})
         self._last = s, public
         return public
@@ -171,7 +178,8 @@ class PlayersViewpoint(Viewpoint):
         if field == "names":
             return s.public_names
         if field == "bond":
-            value = {key: n for key in value if (n := public_bond(s, key)) is not None}
+            known = [key for key in value if not hidden or hidden.isdisjoint(unpair(key))]
+            return {key: n for key in known if (n := public_bond(s, key)) is not None}
         if field == "scenery":
             return tuple(w for words in value if (w := self._public_value(s, words)).text)
         if not isinstance(value, Mapping):

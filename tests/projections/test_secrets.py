@@ -16,7 +16,7 @@ from inkledger_projections.recap import render, tell
 from inkledger_projections.season import season_view
 from inkledger_projections.studio import studio_view
 from inkledger_projections.table import table_view
-from inkledger_projections.viewpoint import viewpoint_at
+from inkledger_projections.viewpoint import PlayersViewpoint, viewpoint_at
 from tests.examples import BEFORE_ANY_SEASON, PRELUDES, STAGE
 from tests.lines import OPENING, random_words, request_for
 from tests.support import CAST, Gm
@@ -104,6 +104,11 @@ def test_any_history_can_be_told_and_keeps_its_secrets(seed):
         play_on(campaign, ["session end"])
         assert MARKER not in everything_shown(campaign, gm=False)
         assert MARKER in everything_shown(campaign, gm=True)
+        # Each public state is built from the last one, and must equal one built from nothing.
+        history = campaign.history()
+        stepping = PlayersViewpoint(history)
+        for moment in history.moments():
+            assert list(stepping.seen([moment])) == list(PlayersViewpoint(history).seen([moment]))
 
 
 # A line that starts with ! is played only in the campaign that has secrets.
