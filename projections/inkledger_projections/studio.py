@@ -28,6 +28,7 @@ from inkledger_projections.viewpoint import Viewpoint
 class SheetView(View, frozen=True):
     card: Card
     retired: bool
+    secret: bool
     one_shot: bool
     minions: int
     type: str | None
@@ -85,6 +86,7 @@ def sheet_view(s: State, who: str) -> SheetView:
     return SheetView(
         card(s, who),
         who in s.retired,
+        who not in s.public_names,
         sheet.one_shot,
         sheet.minions,
         sheet.type,

@@ -194,6 +194,12 @@ def test_the_pools_stay_true_after_a_secret_spend(gm):
     assert "spends" not in recap
 
 
+def test_the_gm_is_shown_which_npcs_are_still_secret(gm):
+    npc = gm.entry("npc add Zenobia --secret")
+    assert "Zenobia · secret" in gm("show studio").out
+    assert "secret" not in gm(f"reveal {npc}", "show studio").out
+
+
 def test_revealing_an_npc_brings_in_everything_that_named_them(gm):
     npc = gm.entry("npc add Zenobia --secret")
     gm('bond shift Pip Zenobia +1 --note "a fellow schemer"', 'note "Zenobia waves"')

@@ -147,6 +147,7 @@ def _sheet_title(sheet: SheetView) -> str:
         sheet.type,
         card.player and f"played by {card.player}",
         sheet.retired and "retired",
+        sheet.secret and "secret",
     )
 
 
