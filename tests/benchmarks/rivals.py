@@ -32,7 +32,7 @@ def time_rivals(folder, entries, seed, rounds):
     bean = shutil.which("bean-check") or shutil.which(
         "bean-check", path=Path(sys.executable).parent
     )
-    for _ in range(rounds if shutil.which("ledger") else 0):
+    for _ in range(3 * rounds if shutil.which("ledger") else 0):
         found["ledger balance"].process("ledger", "-f", folder / "j.ledger", "balance")
     if entries <= 100_000 and shutil.which("hledger"):
         found["hledger balance"].process("hledger", "-f", folder / "j.ledger", "balance")

@@ -44,12 +44,15 @@ def measure(folder, size, cast, options):
     interfaces.set_stage(path)
     writes = interfaces.time_cli(path, options.rounds)
     found |= {name: writes.pop(name) for name in ("import floor", "undo", "session end")}
-    slowest = max(writes, key=lambda name: writes[name].median)
+    # Among so many medians of a few runs, the worst may be one that met a busy machine.
+    suspects = sorted(writes, key=lambda name: writes[name].median)[-5:]
+    again = interfaces.time_cli(path, 15, suspects)
+    slowest = max(suspects, key=lambda name: again[name].median)
     print(f"{size:,} entries, cast {cast}: the slowest write is {slowest}", file=sys.stderr)
     every = Samples(
         [ms for each in writes.values() for ms in each.ms], max(w.mb for w in writes.values())
     )
-    found |= {"any write": every, "slowest write": writes[slowest]}
+    found |= {"any write": every, "slowest write": again[slowest]}
     found |= interfaces.time_in_process(path, options.rounds)
     found |= interfaces.time_others(path, folder, rng, cast, options.rounds)
     if options.postgres:
