@@ -64,7 +64,7 @@ def other_commands(campaign, rng, cast):
         "redo": "redo",
         "insert, in an old season": f"insert {spend} note forgotten --secret",
         "reveal": "reveal {head}",
-        "amend, lasting": f"amend {cast + 3} xp grant Toon00 {{head}}",
+        "amend, lasting": f"amend {cast + 3} xp grant Toon00 {{amount}}",
         "export csv": "export csv log -o {out}",
         "export sql": "export sql {out}",
         "query": 'query "SELECT count(*) FROM rolls"',
@@ -101,6 +101,7 @@ def set_stage(location):
 
 def time_cli(location, rounds, paths=GAME):
     """The floor is timed between the commands, so that both meet the same machine."""
+    os.sync()  # or the first commits would wait for the generated files to reach the disk
     found = defaultdict(Samples)
     with Campaign.open(location) as campaign:
         for path in paths:
@@ -128,6 +129,7 @@ def time_others(location, folder, rng, cast, rounds, only=None):
                     "out": scratch / "new",
                     "jsonl": folder / "all.jsonl",
                     "campaign": location,
+                    "amount": 100 + campaign.head.number % 1000,  # a new one each round
                 }
                 line = commands[name].format(
                     head=campaign.head.number, roster=folder / "roster.csv", **blanks
