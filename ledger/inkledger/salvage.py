@@ -51,15 +51,15 @@ def salvage(path: str, to: Location) -> Salvaged:
         raise StorageError(f"{path} is missing or empty.", "Try `restore BACKUP`.")
     most = os.path.getsize(path) // _SHORTEST_ROW
     with new_store(to) as store, _gathered(path, most) as rows:
-        found, unchecked, corrections = set(), [], []
+        last, lost, unchecked, corrections = 0, list[int](), [], []
         for entry, checked in _readable_entries(rows, most):
-            found.add(entry.number)
+            lost += range(last + 1, entry.number)
+            last = entry.number
             unchecked += [] if checked else [entry.number]
             corrections += [entry] if entry.correction else []
-        if not found:
+        if not last:
             raise StorageError(f"No entry in {path} is readable.", "Try `restore BACKUP`.")
-        head, at, last = Head(0, ""), "", max(found)
-        lost = [number for number in range(1, last) if number not in found]
+        head, at = Head(0, ""), ""
         mended = {entry.number: entry for entry in _mended_corrections(corrections, set(lost))}
         for entry, _ in _readable_entries(rows, most):
             for number in range(head.number + 1, entry.number):
