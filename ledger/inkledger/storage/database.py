@@ -20,7 +20,7 @@ from inkledger.errors import NewerRelease, Refused, StorageError
 from inkledger.records import listed
 from inkledger.rules.founding import FORMAT
 from inkledger.storage import without_passwords
-from inkledger.storage.store import POSITIONS, Head, Store
+from inkledger.storage.store import PAGE, POSITIONS, Head, Store
 
 PATIENCE = 10  # seconds
 _SETUP_LOCK = 0x496E6B4C
@@ -213,3 +213,6 @@ def create(location: str) -> Iterator[Store]:
                 cause = f"{store.label} holds a campaign, which is never overwritten"
                 raise Refused("Campaigns", cause, "Name a new one with ?campaign=NAME.")
             yield store
+            # Until the server counts a large import for itself, it plans reads for an empty one.
+            if store.head().number > PAGE:
+                store.run(f"ANALYZE (SKIP_LOCKED) {store.entries_table}", {})
