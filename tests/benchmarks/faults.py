@@ -37,7 +37,9 @@ def command(kind, rng, tag, state):
     if kind == "script":
         return ["run", "script.txt", "--note", tag]
     if kind == "session end":
-        return ["session", "end" if state.stage == "playing" else "start", "--note", tag]
+        if state.stage == "playing":
+            return ["session", "end", "--note", tag]
+        return ["session", "start", "--note", tag, "--override", "a fast writer passes eight"]
     if kind == "correction":  # each restates the past from entry 5, across a snapshot
         amount = str(rng.randint(1, 9))
         place = rng.choice(["amend", "insert"])
