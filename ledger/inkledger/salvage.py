@@ -55,12 +55,15 @@ def salvage(path: str, to: Location) -> Salvaged:
         for entry, checked in _readable_entries(rows, most):
             lost += range(last + 1, entry.number)
             last = entry.number
-            unchecked += [] if checked else [entry.number]
-            corrections += [entry] if entry.correction else []
+            if not checked:
+                unchecked.append(entry.number)
+            if entry.correction:
+                corrections.append(entry)
         if not last:
             raise StorageError(f"No entry in {path} is readable.", "Try `restore BACKUP`.")
         head, at = Head(0, ""), ""
         mended = {entry.number: entry for entry in _mended_corrections(corrections, set(lost))}
+        # Mending needs every gap first, and reading twice spares holding every entry.
         for entry, _ in _readable_entries(rows, most):
             for number in range(head.number + 1, entry.number):
                 head = store.append(_placeholder(number, at or entry.at), head.hash)

@@ -173,8 +173,11 @@ def _this_scene(s: State, toon: str, bits: tuple[BitCard, ...]) -> tuple[str, ..
     left = ["heal"] * (toon not in s.healed) + ["free draw"] * (toon not in s.drew)
     if is_aware(s, toon) and not last_use(s, s.addressed, toon):
         left.append("address")
-    bonds = {o: n for o in s.sheets if (n := s.bond.get(pair(toon, o)))}
-    bonds = {o: n for o, n in bonds.items() if o not in s.retired and not is_absent(s, o)}
+    bonds = {
+        o: n
+        for o in s.sheets
+        if (n := s.bond.get(pair(toon, o))) and o not in s.retired and not is_absent(s, o)
+    }
     for verb, sign, used in (("assist", 1, s.assisted), ("provoke", -1, s.provoked)):
         others = [s.name(o) for o, n in bonds.items() if n * sign > 0 and pair(toon, o) not in used]
         if others:

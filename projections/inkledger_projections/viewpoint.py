@@ -177,7 +177,7 @@ class PlayersViewpoint(Viewpoint):
             return getattr(_BLANK, field)
         if field == "names":
             return s.public_names
-        if field == "bond":
+        if field == "bond":  # up to the cast squared, so it skips the checks for words below
             known = [key for key in value if not hidden or hidden.isdisjoint(unpair(key))]
             return {key: n for key in known if (n := public_bond(s, key)) is not None}
         if field == "scenery":
