@@ -18,16 +18,17 @@ from tests.support import PROGRAM
 class Terminal:
     """A real pseudo-terminal, read as a screen."""
 
-    def __init__(self, *command):
+    def __init__(self, prompt, *command):
+        self.prompt = prompt
         env = {**os.environ, "TERM": "xterm", "XDG_CONFIG_HOME": os.getcwd(), "HOME": os.getcwd()}
         self.child = pexpect.spawn(command[0], list(command[1:]), env=env, dimensions=(30, 110))
         self.screen = pyte.Screen(110, 30)
         self.screen.write_process_input = self.child.send  # answers "where is the cursor?"
         self.stream = pyte.ByteStream(self.screen)
 
-    def shows(self, text):
+    def until(self, happened):
         deadline = time.monotonic() + 30
-        while text not in "\n".join(self.screen.display):
+        while not happened():
             assert time.monotonic() < deadline, "\n".join(self.screen.display)
             try:
                 self.stream.feed(self.child.read_nonblocking(65536, 0.1))
@@ -35,15 +36,27 @@ class Terminal:
                 continue
         return True
 
-    def type(self, keys, then):
+    def shows(self, text):
+        return self.until(lambda: text in "\n".join(self.screen.display))
+
+    def at_prompt(self):
+        cursor = self.screen.cursor
+        return self.screen.display[cursor.y][: cursor.x] == self.prompt
+
+    def begin(self, keys):
+        """Between prompts the terminal itself takes Ctrl-C and Ctrl-D, so wait for the next."""
+        self.until(self.at_prompt)
         self.child.send(keys)
+
+    def type(self, keys, then):
+        self.begin(keys)
         return self.shows(then)
 
 
 @pytest.fixture
 def terminal(gm):
     gm('bit add Pip "Double Take" --limit scene')
-    opened = Terminal(*PROGRAM, "-c", gm.location, "shell")
+    opened = Terminal("ink> ", *PROGRAM, "-c", gm.location, "shell")
     opened.shows("Gag 3  Chaos 1 │ Scene 1")
     yield opened
     opened.child.close(force=True)
@@ -60,7 +73,7 @@ def test_an_evening_in_the_shell(terminal, gm):
     assert terminal.shows("Scene 1, round 1")
     assert terminal.type("u\r", "Meanwhile, written elsewhere (1)")
     assert terminal.shows("Undoes entry 10")
-    terminal.child.sendeof()
+    terminal.begin("\x04")
     terminal.child.expect(pexpect.EOF)
     assert terminal.child.wait() == 0
     history = Path("inkledger/history")
@@ -85,7 +98,6 @@ def test_completion(terminal, keys, completed):
 
 def test_history_comes_back_with_the_up_key(terminal):
     assert terminal.type("strain mo 1\r", "Strain 0 → 1")
-    assert terminal.shows("\nink>  ")
     assert terminal.type("\x1b[A\r", "Strain 1 → 2")
 
 
@@ -147,10 +159,10 @@ def test_bash_completes_a_name_with_a_space(gm, monkeypatch):
     gm('toon add "Zed O\'Dell" --might 1 --willpower 1')
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     Path("rc").write_text('PS1="ready> "\neval "$(inkledger completion bash)"\n')
-    bash = Terminal(shutil.which("bash"), "--rcfile", "rc")
-    assert bash.shows("ready>")
+    bash = Terminal("ready> ", shutil.which("bash"), "--rcfile", "rc")
     assert bash.type("inkledger gag spend z\t", "Dell")
-    assert bash.type("\r", "Zed O'Dell spends a Gag Token")
+    bash.child.send("\r")
+    assert bash.shows("Zed O'Dell spends a Gag Token")
     bash.child.close(force=True)
 
 
