@@ -10,6 +10,7 @@ import pyte
 import pytest
 
 from inkledger import Campaign
+from inkledger_cli.desk import Desk
 from inkledger_cli.script import split
 from inkledger_cli.shell.shorthand import expand
 from tests.support import PROGRAM
@@ -99,6 +100,18 @@ def test_completion(terminal, keys, completed):
 def test_history_comes_back_with_the_up_key(terminal):
     assert terminal.type("strain mo 1\r", "Strain 0 → 1")
     assert terminal.type("\x1b[A\r", "Strain 1 → 2")
+
+
+def test_ctrl_c_while_an_error_is_printed_does_not_end_the_shell(gm, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Desk, "complain", interrupt)
+    monkeypatch.setattr("inkledger_cli.shell.piped_lines", lambda: ['note "open', "gag pip"])
+    monkeypatch.setattr("gc.freeze", lambda: None)  # this process is the test runner's
+    reply = gm.attempt("shell")
+    assert (reply.status, gm["gag"]) == (0, 2)
+    assert "Interrupted." in reply.err
 
 
 def test_piped_lines_go_on_after_a_mistake(gm):

@@ -26,9 +26,12 @@ class Shell:
         gc.freeze()  # what is loaded by now never needs collecting, and a pause would show
         gc.enable()
         for line in lines:
-            if not self.obey(line):
-                break
-            sys.stdout.flush()
+            try:
+                if not self.obey(line):
+                    break
+                sys.stdout.flush()
+            except KeyboardInterrupt:
+                self.desk.warn("Interrupted.")
 
     def obey(self, line: str) -> bool:
         """Run one line. False means that the GM wants to leave."""
@@ -48,8 +51,6 @@ class Shell:
                 self.desk.say(HELP.splitlines())
         except LedgerError as error:
             self.desk.complain(error)
-        except KeyboardInterrupt:
-            self.desk.warn("Interrupted.")
         return True
 
     def catch_up(self) -> None:
