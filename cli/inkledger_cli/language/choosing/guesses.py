@@ -93,8 +93,8 @@ def _why_not_usual(path: str, words: list[str], state: Lazy) -> str:
     keys, doubt = [key(word) for word in words], f"The line needs a verb, if it is `{path}`."
     if kinds[:1] not in (["known"], ["number"]) and words[0].islower() and keys[0]:
         is_verb = keys[0] in VERBS or keys[0] in NAMES
-        if (is_verb and (len(words) < SENTENCE or kinds == ["name"])) or (kinds and not words[1:]):
-            return doubt  # `chaos add`, `npc list`
+        if not words[1:] or (is_verb and (len(words) < SENTENCE or kinds == ["name"])):
+            return doubt  # `chaos up`, `npc list`
     if kinds[-1:] != ["name"] or not len(kinds) < len(words) < len(kinds) + SENTENCE:
         return ""
     # `npc kill gus` and `gear pip loses rope` name what is there already.

@@ -30,10 +30,11 @@ def _in_argument(line: Line, text: Slot, start: int, end: int) -> str | None:
     sig, keys, first = line.sig, line.keys[start:end], line.sig.arguments[0]
     if is_count(line.key(start - 1)) and is_count(keys[0]) and first is not text:
         return "be more of the number"
-    # Where numbers go after options, a name that ends in one may lack the option.
+    # Where numbers go after options, a name with one at either end may lack the option.
     if text.kind == "name" and any(slot.kind == "number" for slot in sig.options.values()):
         figures = [word for word in keys[1:] if re.match(r"[-+x×]?\d(?!\d*(st|nd|rd|th))", word)]
-        if figures and (figures[-1] == keys[-1] or not figures[-1].isdigit()):
+        is_led = keys[1:] and is_count(keys[0])
+        if is_led or (figures and (figures[-1] == keys[-1] or not figures[-1].isdigit())):
             return "hold a count"
     option = line.free(line.words[end - 1]) if keys[1:] and text.kind != "prose" else None
     if option and option.kind in ("number", "known") and not option.is_mark:
