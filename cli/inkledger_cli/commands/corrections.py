@@ -1,7 +1,6 @@
 """Correcting the past."""
 
 import re
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,6 +29,7 @@ from inkledger_cli.language.params import FILE, NUMBER, WORDS, Leaf
 from inkledger_cli.language.script import option_name, quoted
 from inkledger_cli.language.writing import Request, Writing, option
 from inkledger_cli.output.console import Console
+from inkledger_cli.output.quoting import shell_word
 
 LONGEST_TEXT = 20_000_000  # bytes; unlike a script that is run, an edit is held whole
 _ONLY_FOR_PLAY = ("tell", "omit", "public", "threads")
@@ -167,11 +167,9 @@ def copyable(word: str, console: Console) -> str:
     """Quoted for wherever the GM is typing. Their own shell would act on a $ in double quotes."""
     if word in ("-", "+1") or (option_name(word) and "=" not in word):
         return word
-    if console.in_shell or re.fullmatch(r"[\w .,:=/+-]*", word) or sys.platform == "win32":
+    if console.in_shell or re.fullmatch(r"[\w .,:=/+-]*", word):
         return quoted(word)
-    import shlex
-
-    return shlex.quote(word)
+    return shell_word(word)
 
 
 def say_unchanged(console: Console, unchanged: Unchanged, as_json: bool) -> None:

@@ -16,6 +16,7 @@ from inkledger_cli.language.params import leaf
 from inkledger_cli.output.console import Console
 from inkledger_cli.output.layout import Heading, columns, wrapped
 from inkledger_cli.output.manifest import RECAP
+from inkledger_cli.output.quoting import shell_word
 from inkledger_cli.output.receipts import receipt_lines
 from inkledger_cli.output.saving import save_text
 
@@ -90,17 +91,22 @@ def _unused_stem(stem: str) -> str:
     return next(s for s in stems if not any(os.path.lexists(s + end) for end in (".md", ".html")))
 
 
-def _suggestions(location: str, named: str | None) -> dict[str, str]:
-    import shlex
+def _program() -> list[str]:
+    """Straight after the README's first command, the program is not on the PATH."""
     import shutil
 
-    # Straight after the README's first command, the program is not on the PATH.
-    beside = shutil.which("inkledger", path=os.path.dirname(sys.executable))
-    program = "inkledger"
-    if beside and not shutil.which(program):
-        program = shlex.quote(min(beside, os.path.relpath(beside), key=len))
+    if shutil.which("inkledger"):
+        return ["inkledger"]
+    if beside := shutil.which("inkledger", path=os.path.dirname(sys.executable)):
+        return [beside.removeprefix(os.path.join(os.getcwd(), ""))]
+    return [sys.executable, "-m", "inkledger_cli"]
+
+
+def _suggestions(location: str, named: str | None) -> dict[str, str]:
+    words = _program()
     if named or campaigns_in(".") != [location]:
-        program += f" -c {shlex.quote(without_passwords(location))}"
+        words += ["-c", without_passwords(location)]
+    program = " ".join(map(shell_word, words))
     ideas = {
         "status": "the table at a glance",
         'gag spend Ferris --note "a stepladder"': "play on",

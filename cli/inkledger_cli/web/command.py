@@ -10,6 +10,7 @@ from inkledger.discovery import campaigns_in, discover
 from inkledger.storage import without_passwords
 from inkledger_cli.language.params import leaf
 from inkledger_cli.output.console import Console
+from inkledger_cli.output.quoting import shell_word
 
 if TYPE_CHECKING:
     from inkledger_cli.web.site import Addresses
@@ -71,11 +72,10 @@ def serve(
 def _command_line(
     campaign: str | None, flags: Mapping[str, bool], values: Mapping[str, object]
 ) -> str:
-    import shlex
-
     words = ["inkledger", *(("-c", without_passwords(campaign)) if campaign else ()), "serve"]
     words += [f"{option}={value}" for option, value in values.items() if value is not None]
-    return shlex.join([*words, *(flag for flag, is_on in flags.items() if is_on)])
+    words += [flag for flag, is_on in flags.items() if is_on]
+    return " ".join(map(shell_word, words))
 
 
 def _lines(addresses: "Addresses", founded: bool) -> Iterator[str]:

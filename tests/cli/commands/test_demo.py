@@ -1,8 +1,8 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
-import sys
 from glob import glob
 from pathlib import Path
 
@@ -10,12 +10,15 @@ import pytest
 
 from tests.expected import assert_expected
 from tests.manual import ROOT
-from tests.support import PROGRAM, Gm
+from tests.support import PROGRAM, WINDOWS, Gm
 
 
 @pytest.fixture(autouse=True)
-def activated(monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable))
+def installed(monkeypatch, tmp_path_factory):
+    """The suggestions name the program only if it is on the PATH."""
+    folder = tmp_path_factory.mktemp("bin")
+    (folder / ("inkledger.exe" if WINDOWS else "inkledger")).touch(0o700)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
 
 
 def inkledger(*words):
@@ -43,10 +46,12 @@ def test_every_suggestion_works_in_the_order_given():
         assert gm(words[3:] + ["--help"] * (words[3] == "serve")).out
 
 
-def test_off_the_path_the_suggestions_say_where_the_program_is(monkeypatch):
-    monkeypatch.setenv("PATH", os.getcwd())
-    first = next(iter(Gm("demo.inkledger")("demo --json").json["try_next"]))
-    assert b"Gag" in subprocess.run(shlex.split(first), capture_output=True, check=True).stdout
+@pytest.mark.parametrize("name", ["Pip's show.inkledger", "Ink&Mayhem.inkledger"])
+def test_off_the_path_a_suggestion_still_runs_in_the_systems_own_shell(monkeypatch, name):
+    folders = (f for f in os.get_exec_path() if not shutil.which("inkledger", path=f))
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    first = next(iter(Gm(name)("demo --json").json["try_next"]))
+    assert b"Gag" in subprocess.run(first, shell=True, capture_output=True, check=True).stdout
 
 
 def test_a_campaign_is_never_overwritten(gm):
