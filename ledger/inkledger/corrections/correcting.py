@@ -171,7 +171,7 @@ def _refusal(walked: Walk, command: Correcting) -> LedgerError | None:
         return fault
     faults = {plan.steps[e.number]: why for e, why in walked.faults if e.number in plan.steps}
     blockers = [
-        (*(plan.told.get(entry.number) or (entry.number, entry.sentence(plan.now.names))), str(why))
+        _blocker(plan, entry, why)
         for entry, why in (*walked.faults, *walked.blockers)
         if entry.number not in plan.steps or not faults.get(plan.steps[entry.number])
     ]
@@ -179,6 +179,14 @@ def _refusal(walked: Walk, command: Correcting) -> LedgerError | None:
     count = counted(len(faults) + len(blockers), f"{later}entry", f"{later}entries")
     ways = list(_ways(walked, command))
     return Blocked(f"{count} could not stand", _hint(walked, ways), blockers, ways, faults)
+
+
+def _blocker(plan: Plan, entry: Entry, why: LedgerError) -> tuple[int, str, str]:
+    """An entry from another copy goes by its number there, since it has none here yet."""
+    number, sentence = plan.told.get(entry.number) or (entry.number, entry.sentence(plan.now.names))
+    if isinstance(why, Refused) and why.entry in plan.told:
+        why = Refused(why.rule, f"{why.cause} (entry {plan.told[why.entry][0]} of the other copy)")
+    return number, sentence, str(why)
 
 
 def _ways(walked: Walk, command: Correcting) -> Iterator[Way]:

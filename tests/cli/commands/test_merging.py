@@ -220,6 +220,12 @@ def test_what_can_happen_only_once_blocks_and_a_cascade_sets_it_aside(gm, later)
     assert played(gm) == ["retire Mo"]
 
 
+def test_a_refusal_numbers_the_other_copys_entries_as_that_copy_does(gm, later):
+    later("retire Mo")
+    gm("note a", "note b", "scene Roof", "retire Mo")
+    assert "(entry 7 of the other copy)." in gm.refused(MERGE)
+
+
 def test_a_newcomer_whom_both_copies_added_is_one_and_stays_secret(gm, later):
     gm("note first", "npc add Vesuvia", "scene Roof")
     later("npc add Vesuvia --secret", "scene Roof", "bond shift Mo Vesuvia +1")
