@@ -39,7 +39,6 @@ class Campaign:
         self.store = store
         self.warnings = store.warnings  # such as a backup that failed, or a file that was replaced
         self.commits = 0  # how many transactions have added entries
-        self.processes = 1  # how many may share the work of `verify`
         self._dice, self._clock = dice or SystemRandom(), clock
         self._head = self._opening = Head(0, "")
         self._state = State()

@@ -260,6 +260,7 @@ class Entry(Record, frozen=True):
     threads: tuple[str, ...] = ()  # the ids of those that it is tagged with
     verdict: Verdict | None = None  # None for one that the players get just as it is
     verdicts: Mapping[int, Verdict] | None = None  # the first in format 3 has those of older ones
+    lost: bool = False  # salvage wrote it, in the place of one that it could not read
     format: int = 0  # only on the first entry written in a format, which older releases refuse
 
     @property

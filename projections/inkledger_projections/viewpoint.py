@@ -9,14 +9,14 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from inkledger import Campaign, Entry, History, Moment
+from inkledger import Campaign, Entry, History, Moment, Refused
 from inkledger.core.decider import Event
 from inkledger.core.fields import whole_number
 from inkledger.core.lifetimes import State
 from inkledger.entries import Position, full_stop
 from inkledger.rules.journal import Note
 from inkledger.rules.reveals import Reveal, SecretRevealed
-from inkledger.secrecy.secrets import Secrets
+from inkledger.secrecy.secrets import Secrets, some_entries
 
 
 class Causes:
@@ -128,6 +128,11 @@ class PlayersViewpoint(Viewpoint):
 
 
 def viewpoint(history: History, *, gm: bool) -> Viewpoint:
+    """The players get none while an entry is lost, since it may have made earlier ones secret."""
+    if not gm and (lost := history.lost()):
+        cause = "what was lost to damage may have made other entries secret"
+        hint = f"Check the GM's copy. Then retype {some_entries(lost)} with `amend`, or use `undo`."
+        raise Refused("Secrets", cause, hint)
     return (Viewpoint if gm else PlayersViewpoint)(history)
 
 
@@ -138,5 +143,5 @@ def viewpoint_at(campaign: Campaign, at: str | int | None = None, *, gm: bool) -
     """
     if not gm and at is not None and (number := whole_number(str(at))) is not None:
         now = campaign.history()
-        return PlayersViewpoint(now.until(now.stored(number).position))
+        return viewpoint(now.until(now.stored(number).position), gm=False)
     return viewpoint(campaign.history(at), gm=gm)

@@ -21,6 +21,8 @@ from inkledger_cli.output.files import SECRETS, opened, too_large
 from inkledger_cli.output.manifest import LEDGER
 from inkledger_cli.output.saving import save
 
+_MOST_PROCESSES = 4  # for `verify`: each takes its own memory, and more would gain little
+
 
 def _report(
     console: Console, as_json: bool, head: Head, where: str, *lines: str, **more: object
@@ -43,7 +45,7 @@ def verify(console: Console, head: str | None, repair: bool, at: str | None, as_
     if repair:
         verification.repair(store)
     upto = console.campaign.history(at).last if at else None
-    verdict = verification.verify(store, head, upto, console.campaign.processes)
+    verdict = verification.verify(store, head, upto, min(os.cpu_count() or 1, _MOST_PROCESSES))
     if as_json:
         console.say_json(verdict)
     elif verdict.ok:
@@ -121,6 +123,8 @@ def salvage(console: Console, to: str, as_json: bool) -> None:
     ):
         if numbers:
             lines.append(f"{what}: {', '.join(_ranges(numbers))}")
+    if set(done.lost) - {1}:
+        lines.append("The players are shown nothing until each lost entry is retyped or undone.")
     lines.append("`restore` puts it in the damaged file's place.")
     found = {name: getattr(done, name) for name in ("last", "lost", "struck", "unchecked")}
     _report(console, as_json, done.head, to, *lines, **found)

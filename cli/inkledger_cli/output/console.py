@@ -21,7 +21,6 @@ from inkledger_cli.output.progress import Progress
 from inkledger_cli.output.receipts import receipt_lines
 
 T = TypeVar("T")
-_MOST_PROCESSES = 4  # each takes its own memory, and more would gain little
 
 
 class Console:
@@ -49,7 +48,6 @@ class Console:
     def campaign(self) -> Campaign:
         if self._campaign is None:
             self._campaign = Campaign.open(self.location)
-            self._campaign.processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
             self._campaign.store.on_page = self.progress.reading
         return self._campaign
 

@@ -140,6 +140,7 @@ class Command(Record, frozen=True, tag=True, tag_field="is"):
     # A cut or a session's start happens in front of everyone, so a secret one still moves the
     # players' clock, with these options alone.
     in_the_open = cast(tuple[str, ...] | None, None)
+    words_are_news = True  # a reveal that frees its words tells it again
 
     @property
     def outlasts_its_words(self) -> bool:

@@ -9,7 +9,7 @@ from inkledger.core.fields import Cast, kinds
 from inkledger.entries import Entry
 from inkledger.history.receipts import FLAGS, Effect, shown
 
-_MARKS = {
+MARK_WORDS = {
     "star": "starred",
     "secret": "secret",
     "omit": "left out of recaps",
@@ -73,10 +73,10 @@ def _tags(old: Entry | None, new: Entry, names: Names) -> str:
 
 def _marks(old: Entry | None, new: Entry) -> str:
     if old is None:
-        return "".join(f" ({word})" for mark, word in _MARKS.items() if getattr(new, mark))
+        return "".join(f" ({word})" for mark, word in MARK_WORDS.items() if getattr(new, mark))
     marks = "".join(
         f" ({'now' if getattr(new, mark) else 'no longer'} {word})"
-        for mark, word in _MARKS.items()
+        for mark, word in MARK_WORDS.items()
         if getattr(new, mark) != getattr(old, mark)
     )
     if new.tell != old.tell:

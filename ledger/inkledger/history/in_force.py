@@ -6,11 +6,11 @@ from operator import attrgetter
 
 from inkledger.core.decider import Command, evolve
 from inkledger.core.lifetimes import State
-from inkledger.entries import Entry, Insert, Position
+from inkledger.entries import Entry, Insert, Position, lost_note
 from inkledger.errors import Damaged, Refused
 from inkledger.history import snapshots
 from inkledger.history.moments import Moment
-from inkledger.storage.seals import Span
+from inkledger.storage.seals import LOST, Span
 from inkledger.storage.store import Head, Store
 
 # What arithmetic raises on events that cannot follow the ones before them.
@@ -207,6 +207,11 @@ class History:
         )
         found = (e for e in self.in_force(sorted(numbers)) if type(e.command) in kinds)
         return [e for e in found if not self.stop or e.position <= self.stop]
+
+    def lost(self) -> list[int]:
+        """Returns the entries that were lost to damage, and are not yet retyped or undone."""
+        standing = self.in_force(self.store.numbers_of(LOST, self.known))
+        return [entry.number for entry in standing if entry.command == lost_note(entry.number)]
 
     def snapshot(self, position: int) -> bytes | None:
         """The state's JSON. None if there is no current snapshot; empty if it is damaged."""

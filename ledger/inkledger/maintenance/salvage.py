@@ -194,7 +194,7 @@ def _placeholder(number: int, at: str) -> Entry:
     if number == 1:
         return Entry(1, at, Init("Salvaged"), (CampaignFounded("Salvaged", FORMAT),))
     note = lost_note(number)
-    return Entry(number, at, note, (Noted(note.text),))
+    return Entry(number, at, note, (Noted(note.text),), lost=True)
 
 
 def _unplayable(store: Store, known: int, first_lost: int) -> tuple[int, ...]:

@@ -143,6 +143,7 @@ class NewToon(Command, frozen=True, kw_only=True):
     armor: Score = 0
     bonus_gag: Score = 0
     needs_session = False
+    words_are_news = False  # the toon was introduced in its place
 
     @property
     def outlasts_its_words(self) -> bool:

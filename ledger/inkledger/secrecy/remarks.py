@@ -6,16 +6,13 @@ from msgspec.structs import replace
 
 from inkledger.core.decider import Event, Names
 from inkledger.core.lifetimes import State
-from inkledger.core.records import counted, listed
-from inkledger.entries import Entry, Verdict
+from inkledger.core.records import listed
+from inkledger.entries import Cause, Entry, Verdict
 from inkledger.history.in_force import History
 from inkledger.history.moments import Moment
 from inkledger.history.receipts import Effect, Receipt, receipt
 from inkledger.rules.reveals import Reveal
-from inkledger.secrecy.secrets import Secrets, entries_in_words, in_words
-from inkledger.secrecy.verdicts import MARKED
-
-_LISTED = 10  # entries; `log --secret` has the rest
+from inkledger.secrecy.secrets import Secrets, entries_in_words, in_words, some_entries
 
 
 def with_secrecy(receipt: Receipt, entry: Entry, verdict: Verdict, names: Names) -> Receipt:
@@ -23,26 +20,25 @@ def with_secrecy(receipt: Receipt, entry: Entry, verdict: Verdict, names: Names)
     if not verdict.causes and not verdict.withheld and verdict.events is None:
         return receipt
     own = (words.cause for words in verdict.withheld if words.entry == entry.number and words.texts)
-    why = in_words(verdict.causes or (() if entry.public else own)) or None
-    return replace(
-        receipt, remarks=(*receipt.remarks, *_remarks(entry, verdict, why, names)), hidden=why
-    )
+    causes = verdict.causes or (() if entry.public else tuple(own))
+    remarks = (*receipt.remarks, *_remarks(entry, verdict, causes, names))
+    return replace(receipt, remarks=remarks, hidden=in_words(causes) or None)
 
 
-def _remarks(entry: Entry, verdict: Verdict, why: str | None, names: Names) -> Iterator[str]:
-    number, is_partly = (
-        entry.number,
-        bool(verdict.command or (entry.command.outlasts_its_words and not verdict.causes)),
-    )
-    if why and why != MARKED:
-        yield f"{'Partly hidden' if is_partly else 'Hidden'} from the players: {why}."
-        if "it names" in why and not entry.secret:
+def _remarks(
+    entry: Entry, verdict: Verdict, causes: tuple[Cause, ...], names: Names
+) -> Iterator[str]:
+    number, kinds = entry.number, {cause.kind for cause in causes}
+    is_partly = verdict.command or (entry.command.outlasts_its_words and not verdict.causes)
+    if kinds - {"marked"}:
+        yield f"{'Partly hidden' if is_partly else 'Hidden'} from the players: {in_words(causes)}."
+        if "names" in kinds and not entry.secret:
             yield f"If it only seems to, publish it: `amend {number} --no-secret`."
-    elif why and is_partly:
+    elif kinds and is_partly:
         yield "Only its words are secret. Mark each entry that the players must not see."
     if (
         verdict.events
-        and why != MARKED
+        and kinds != {"marked"}
         and (verdict.causes or _differ(verdict.events, entry.events))
     ):
         told = Entry(number, "", entry.command, verdict.events)
@@ -56,9 +52,8 @@ def _remarks(entry: Entry, verdict: Verdict, why: str | None, names: Names) -> I
     if verdict.causes and verdict.names:
         yield f"Whatever names {listed(verdict.names, 'or')} is hidden."
     if taken := sorted({words.entry for words in verdict.withheld} - {number}):
-        more = f", and {counted(len(taken) - _LISTED, 'other')}" * (len(taken) > _LISTED)
         yield (
-            f"That takes words from earlier entries too: {entries_in_words(taken[:_LISTED])}{more}."
+            f"That takes words from earlier entries too: {some_entries(taken)}."
             " `amend ENTRY --no-secret` gives them back."
         )
 

@@ -1,17 +1,16 @@
 """The one object that answers "is this hidden, and why?" for every receipt, page and recap."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from inkledger.core.lifetimes import State
-from inkledger.core.records import listed, unpair
+from inkledger.core.records import counted, listed, unpair
 from inkledger.entries import Cause, Entry, Verdict, Withheld
 from inkledger.history import snapshots
 from inkledger.history.in_force import History
 from inkledger.history.moments import Moment
-from inkledger.rules.cast import NewToon
 from inkledger.rules.journal import Note
 from inkledger.rules.reveals import Reveal
 from inkledger.secrecy.judging.judge import Judge
@@ -23,6 +22,7 @@ from inkledger.secrecy.shown import Shown, without_words
 from inkledger.secrecy.verdicts import MARKED, Verdicts
 
 _REMEMBERED = 2000  # of the players' states, each by the entry that it follows
+_LISTED = 10  # entries
 _UNTOLD = Note("")
 _WHY = {
     "marked": MARKED,
@@ -37,6 +37,12 @@ _WHY = {
 def entries_in_words(numbers: Iterable[int]) -> str:
     each = [str(number) for number in numbers if number]
     return f"{'entries' if each[1:] else 'entry'} {listed(each)}" if each else "an earlier entry"
+
+
+def some_entries(numbers: Sequence[int]) -> str:
+    """Names the first few, and counts the rest."""
+    rest = len(numbers) - _LISTED
+    return entries_in_words(numbers[:_LISTED]) + f", and {counted(rest, 'other')}" * (rest > 0)
 
 
 def in_words(causes: Iterable[Cause]) -> str:
@@ -219,10 +225,7 @@ class Secrets:
             for entry in verdicts.in_force({*told, *freed})
             if entry.position < position and not isinstance(entry.command, Reveal)
             if entry.number in out or not verdicts.of(entry).causes
-            # A new toon was told in its place, so only a note on it is news.
-            if entry.number in told
-            or not isinstance(entry.command, NewToon)
-            or entry.note in kept_back
+            if entry.number in told or entry.command.words_are_news or entry.note in kept_back
         ]
         if not entries:
             return

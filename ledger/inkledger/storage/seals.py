@@ -18,6 +18,7 @@ from inkledger.rules.founding import FORMAT
 HASH = slice(9, 73)
 BODY = slice(83, -1)
 CORRECTION = "Correction"
+LOST = "Lost"
 NAMES = " names"  # ends the topic of an entry that bears on secret names, so an index finds it
 VERDICTS = " verdicts"  # comes before that, on the entry that holds older entries' verdicts
 
@@ -62,7 +63,8 @@ def topic_of(entry: Entry) -> str:
         topic = f"{CORRECTION} {done.settled:010} {done.reach:010}"
         has_names: object = bool(done.former_secrets) or any(map(_is_indexed, done.revised))
     else:
-        topic, has_names = type(entry.command).__name__, entry.verdict and _is_indexed(entry)
+        topic = LOST if entry.lost else type(entry.command).__name__
+        has_names = entry.verdict and _is_indexed(entry)
     if entry.verdicts is not None:
         return topic + VERDICTS + NAMES
     return topic + NAMES if has_names else topic

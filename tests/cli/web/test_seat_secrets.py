@@ -12,7 +12,8 @@ from inkledger import Campaign, LedgerError
 from inkledger_cli.web.players.public import Following, Public
 from inkledger_cli.web.seats.moves import SEAT_ACTIONS
 from tests.cli.web.test_seats import button, press, said, seated
-from tests.cli.web.visitor import words
+from tests.cli.web.visitor import Visitor, words
+from tests.ledger.storage.tools import put_row
 from tests.lines import OPENING, random_words, request_for, routine
 from tests.support import Gm
 
@@ -86,6 +87,20 @@ def test_a_move_that_only_a_secret_blocks_is_refused_with_no_reason(gm):
         assert said(blocked) == "Refused. Seats: that cannot be done just now. Talk to the GM."
         table.ben.do("hammerspace", toon="Mo", prop="a mallet")
         assert "free draw" in said(table.ben.do("hammerspace", toon="Mo", prop="an anvil"))
+
+
+def test_no_page_is_sent_to_the_players_while_an_entry_is_lost_to_damage(gm):
+    gm("note the butler did it", "amend 6 --secret", "note onward")
+    put_row(gm, 7, b"")
+    gm("salvage rescued.bak")
+    with seated("rescued.bak") as table, Visitor(table.at["players"]) as tv:
+        sent = [table.ana.get(page) for page in ("", "shelf", "recap?scope=session")]
+        sent += [tv.get(""), table.ana.do("gag spend", toon="Pip")]
+        assert not any(reply.is_success or "butler" in reply.text for reply in sent)
+        assert "butler" in table.gm.get("").text
+        assert "retype entry 7" in table.gm.get("recaps?scope=session").text
+        Gm("rescued.bak")("undo 7", "amend 6 --secret")
+        assert "onward" in tv.get("").text
 
 
 def test_a_later_secret_takes_no_players_words_and_leaves_no_name_in_their_requests(gm):

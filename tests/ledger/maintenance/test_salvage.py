@@ -62,6 +62,33 @@ def test_a_lost_entry_can_be_retyped_and_what_relied_on_it_brought_back(gm):
     assert "Gus" in gm("show session").out
 
 
+@pytest.mark.parametrize(
+    "play",
+    [
+        ("note the butler did it", "amend 6 --secret"),
+        ("note the butler did it", "npc add Butler --secret"),
+        ("note the butler did it", "undo"),
+        ("note the butler did it --secret", "reveal 6", "undo"),
+    ],
+)
+def test_what_a_lost_entry_hid_does_not_reach_the_players(gm, play):
+    gm(*play)
+    lost = gm.head.number
+    gm("note onward")
+    lose(gm, lost)
+    assert "The players are shown nothing until" in gm("salvage rescued.bak").out
+    for line in ("recap session", "recap season --at 6", "recap previously", "recap folder wiki"):
+        assert f"retype entry {lost} with `amend`" in RESCUED.refused(line)
+    assert not os.path.exists("wiki")
+    assert "butler" in RESCUED("audit", "log", "recap prep", "recap session --gm").out
+    RESCUED(f"undo {lost - 1}", f"undo {lost}")
+    told = RESCUED("recap session").out
+    assert ("onward" in told, "butler" in told, "lost" in told) == (True, False, False)
+    RESCUED("undo")
+    RESCUED.refused("recap session")
+    assert "a pie" in RESCUED(f"amend {lost} note a pie", "recap session").out
+
+
 def test_the_rounds_of_a_lost_chase_are_struck_but_the_play_of_a_lost_session_stands(gm):
     gm("chase start Pip Mo", "chase declare Pip trap", "chase abort", "strain gain Mo 2")
     lose(gm, 5)

@@ -40,9 +40,9 @@ def shelf(history: History, _: Query) -> str:
 
 def proofs(history: History, query: Query) -> str:
     """The players' copy if they have one, in which each line leads to the entry behind it."""
-    which, seen = read(query, _Which), viewpoint(history, gm=False)
-    subject = which.who or which.thread
-    if which.scope == "prep" or (subject and subject not in seen.state.names):
+    which = read(query, _Which)
+    subject, seen = which.who or which.thread, viewpoint(history, gm=which.scope == "prep")
+    if subject and subject not in seen.state.names:
         seen = viewpoint(history, gm=True)
     story = tell(
         seen, which.scope, which.season, which.session, toon=which.who, thread=which.thread

@@ -9,7 +9,7 @@ from inkledger.history.steps import advance
 from inkledger.rules.journal import Note
 from inkledger.storage.store import Head
 from inkledger_projections.table import table_view
-from inkledger_projections.viewpoint import PlayersViewpoint
+from inkledger_projections.viewpoint import Viewpoint, viewpoint
 
 _STORY_LINES = 30
 
@@ -38,7 +38,7 @@ class Public:
 
     def __init__(self, history: History, earlier: "Public | None" = None) -> None:
         self.head = Head(history.known, history.head_hash)
-        self.seen = seen = PlayersViewpoint(history)
+        self.seen = seen = viewpoint(history, gm=False)
         self.state = s = seen.state
         self.table = table_view(s)
         moments = earlier._carried_on(seen) if earlier else None
@@ -49,7 +49,7 @@ class Public:
         self.story = [line for moment in latest for line in _lines(moment)]
         self.scene = [moment for moment in self._told if moment.place == self.table.place]
 
-    def _carried_on(self, seen: PlayersViewpoint) -> list[Moment] | None:
+    def _carried_on(self, seen: Viewpoint) -> list[Moment] | None:
         """This session's moments with those since, unless the earlier ones have changed."""
         history, before = seen.history, self.seen.history.state
         if (

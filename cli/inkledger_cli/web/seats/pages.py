@@ -23,7 +23,7 @@ from inkledger_cli.web.seats import moves
 from inkledger_cli.web.seats.last_move import last_move
 from inkledger_cli.web.seats.requests import Request
 from inkledger_projections.studio import SheetView, sheet_view
-from inkledger_projections.viewpoint import PlayersViewpoint
+from inkledger_projections.viewpoint import viewpoint
 
 _PRICES: dict[type, int] = {LearnBit: LEARN_XP, SwapBit: SWAP_XP, BuyBitSlot: SLOT_XP}
 _ASKED = [(a, s.toon, _PRICES.get(a.command)) for a, s in moves.SEAT_ACTIONS.values() if s.asks]
@@ -127,7 +127,7 @@ def _roll_form(s: State, toon: str, made: Form) -> Form:
 
 def shelf(history: History) -> str:
     """Links to every recap. The clock is public, so a short's number gives nothing away."""
-    s = PlayersViewpoint(history).state
+    s = viewpoint(history, gm=False).state
     played = groupby(shorts(history), lambda short: short.season)
     seasons = {season: [short.session for short in each] for season, each in played}
     return spelled_out("seat_shelf", s=s, seasons=seasons)

@@ -29,7 +29,7 @@ from inkledger_cli.web.server.assets import assets
 from inkledger_cli.web.server.auth import RECAP_HEADERS
 from inkledger_cli.web.server.workers import Workers
 from inkledger_projections.recap import recap
-from inkledger_projections.viewpoint import PlayersViewpoint
+from inkledger_projections.viewpoint import viewpoint
 
 LARGEST_POST = 16_000
 LOADS, POSTS, RECAPS = (200, 50.0), (30, 1 / 3), (30, 1 / 3)  # at once, and then each second
@@ -148,7 +148,7 @@ class SeatApp:
     def _do(self, campaign: Campaign, player: str, body: bytes) -> str:
         sent = read_submission(body)
         action, seat = moves.permitted(sent.values)
-        told = moves.rehearse(PlayersViewpoint(campaign.history()).state, player, sent)
+        told = moves.rehearse(viewpoint(campaign.history(), gm=False).state, player, sent)
         if seat.asks:
             fields = fields_of(told.entry.command, moves.allowed(action, seat), told.entry.note)
             self._requests.ask(player, action.path, fields, told.sentence)

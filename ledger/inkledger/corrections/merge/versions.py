@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from inkledger.core.fields import Typed, describe, in_order
+from inkledger.corrections.effects import MARK_WORDS
 from inkledger.corrections.standing import MARKS
 from inkledger.entries import Entry
 
 _FACTS = ("command", "public", "threads", *MARKS)  # all that an amendment can change
 _WORDS = {"command", "note", "tell"}
-_FLAGS = {"star": "starred", "secret": "secret", "public": "public", "omit": "left out of recaps"}
 
 
 def changes(old: Entry, new: Entry) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def in_full(entry: Entry, names: Mapping[str, str]) -> str:
     """Its sentence, with its marks and the options that a sentence may leave out."""
     sentence = entry.sentence(names)
     details = [*_options(entry, names, sentence)]
-    details += (word for mark, word in _FLAGS.items() if getattr(entry, mark))
+    details += (word for mark, word in MARK_WORDS.items() if getattr(entry, mark))
     details += (f"in the thread “{names.get(thread, thread)}”" for thread in entry.threads)
     details += [f"told as “{entry.tell}”"] if entry.tell else []
     details += [f"overruled: {entry.override}"] if entry.override else []
