@@ -5,6 +5,7 @@ that it had where it was first written.
 """
 
 from bisect import bisect
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -97,13 +98,12 @@ class Numbering(dict[int, int]):
         return f"id:{self[int(value[3:])]}" if value.startswith("id:") else value
 
 
-def last_agreed(ours: Copy, theirs: Copy, numbering: Numbering, after: int) -> dict[int, Entry]:
+def last_agreed(ours: Copy, theirs: Copy, numbering: Numbering, after: int) -> Iterator[Entry]:
     """The entries in force when one copy last had all of the other, by our numbers and in order."""
     we_merged, we_saw = ours.last_merge_of(theirs)
     they_merged, they_saw = theirs.last_merge_of(ours)
     if they_merged > we_saw and they_saw >= we_merged:
-        entries = History(ours.history.store, they_saw).entries(after)
-    else:
-        then = History(theirs.history.store, max(numbering.fork, we_saw))
-        entries = map(numbering.renumbered, then.entries(after))
-    return {entry.number: entry for entry in entries if entry.number}
+        return History(ours.history.store, they_saw).entries(after)
+    if we_saw <= numbering.fork:
+        return History(ours.history.store, numbering.fork).entries(after)
+    return map(numbering.renumbered, History(theirs.history.store, we_saw).entries(after))

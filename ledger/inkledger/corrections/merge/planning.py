@@ -1,6 +1,7 @@
 """The plan for a merge: all that the other copy has done since the two last agreed."""
 
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from msgspec.structs import replace
@@ -53,6 +54,10 @@ def _is_beside(other: str | None, own: str | None) -> bool:
     return os.path.dirname(own) == os.path.dirname(other) and not os.path.samefile(own, other)
 
 
+def _numbered(entry: Entry, number: int) -> Entry:
+    return entry if entry.number == number else replace(entry, number=number)
+
+
 class _Merging:
     """Entries go by our numbers. Until one that we lack has ours, it goes by minus its own."""
 
@@ -62,28 +67,32 @@ class _Merging:
         here, there = Copy(plan.history, fork), Copy(other, fork)
         self.origins, self.numbering = there.origins, Numbering(here, there, fork)
         self.start = min(here.reach, there.reach)  # before this position, nothing differs
-        self.agreed = last_agreed(here, there, self.numbering, self.start - 1)
         self.ours = {e.number: e for e in plan.history.entries(self.start - 1)}
-        self.theirs = {
-            self.numbering[e.number] or -e.number: e for e in other.entries(self.start - 1)
-        }
+        agreed = self._shared(last_agreed(here, there, self.numbering, self.start - 1))
+        self.agreed = {e.number: e for e in agreed if e.number}
+        theirs = self._shared(other.entries(self.start - 1))
+        self.theirs = {self.numbering[e.number] or -e.number: e for e in theirs}
         self.only_ours = self.ours.keys() - self.theirs.keys() - self.agreed.keys()
         # What both copies recorded: our number, and their entry. Earlier merges found these.
         earlier = {*here.matched.values(), *(self.numbering[n] for n in there.matched.values())}
         self.twins = {n: self.theirs[n] for n in earlier - self.agreed.keys() if n in self.theirs}
 
+    def _shared(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Yields our own object for each equal entry, so that the common past is held once."""
+        return (own if (own := self.ours.get(e.number, e)) == e else e for e in entries)
+
     def fill(self, command: Merge) -> tuple[tuple[str, int], ...]:
         """Returns the origin and our number of each entry that is found to be one of ours."""
         self._require_revealed_words_alike()
         undone = self._undone()
-        theirs = [replace(entry, number=number) for number, entry in self.theirs.items()]
+        theirs = [_numbered(entry, number) for number, entry in self.theirs.items()]
         order = Order(self.agreed, list(self.ours.values()), theirs, undone)
         same = {other.number: own.number for own, other in order.boundaries}
         same |= self._newcomers(order.entries)
         self.twins |= {own: self.theirs[other] for other, own in same.items()}
         self.numbering.update((-other, own) for other, own in same.items() if other < 0)
         # A newcomer whom both added joins at the earlier of the two places.
-        merged = {(n := same.get(e.number, e.number)): replace(e, number=n) for e in order.entries}
+        merged = {(n := same.get(e.number, e.number)): _numbered(e, n) for e in order.entries}
         self._switch(merged, undone)
         keyed = {same.get(number, number): entry for number, entry in self.theirs.items()}
         new = self._place(list(merged.values()), shifts_of(self.other, keyed, merged))
