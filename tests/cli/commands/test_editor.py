@@ -18,8 +18,7 @@ text.write_bytes(text.read_bytes().replace(b"Pip 1", b"Pip 3"))
 @pytest.fixture(autouse=True)
 def home(gm, monkeypatch):
     gm("xp grant Pip 1")
-    # Wine's cmd drops a lone % as the launcher passes its arguments on.
-    move_user_folders(monkeypatch, "the GM's & $HOME" if WINDOWS else "the GM's & 100% $HOME")
+    move_user_folders(monkeypatch, "the GM's & $HOME")
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(Path.cwd()))
     monkeypatch.delenv("VISUAL", raising=False)
@@ -52,6 +51,13 @@ def test_the_editor_may_be_any_command_or_path(gm, monkeypatch, folder, editor):
     monkeypatch.setenv("EDITOR", editor.format(path=path, name=path.name))
     gm("edit")
     assert gm["Pip:xp"] == 3 and not list(user_folder("state").glob("*.txt"))
+
+
+def test_a_percent_sign_in_the_texts_path_reaches_the_editor(gm, monkeypatch):
+    move_user_folders(monkeypatch, "100% the GM's")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" ed.py')
+    gm("edit")
+    assert gm["Pip:xp"] == 3
 
 
 def test_an_editor_that_fails_is_named_and_nothing_is_written(gm, monkeypatch):
