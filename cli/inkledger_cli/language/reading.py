@@ -15,6 +15,7 @@ from inkledger.rules.founding import SetTrack
 from inkledger_cli.language.choosing import choose
 from inkledger_cli.language.dispatch import bad_usage
 from inkledger_cli.language.grammar.line import Line
+from inkledger_cli.language.grammar.parser import readings
 from inkledger_cli.language.grammar.refusals import likeliest as likeliest
 from inkledger_cli.language.grammar.refusals import offering, respelt
 from inkledger_cli.language.registry import WRITES
@@ -48,6 +49,17 @@ def request_of(path: str, words: list[str], reading: Line | None, s: State) -> R
         return command.read(words, s)
     except click.UsageError as error:
         raise bad_usage(error) from None
+
+
+def may_be_marked_secret(note: str) -> bool:
+    """Whether `note` and these words would be a secret, or be refused since they might be."""
+    if "secret" not in note.lower():
+        return False
+    try:
+        lines = readings(WRITES["note"].signature, as_words(note), State)
+    except BadUsage:
+        return True
+    return any("secret" in line.values for line in lines)
 
 
 def understand(line: str, s: State) -> Reading:

@@ -172,6 +172,29 @@ def test_the_note_box_shows_how_it_reads_a_line(gm, screen, line, shown):
     assert said.startswith(shown) and bool(said) == bool(shown)
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Gus is the mole, secret",
+        "the cook did it secret",
+        "note the valet did it secret",
+        "secret: the nun did it",
+        "the vet did it (secret)",
+        "the maid did it --secret",
+        "/note the maid did it --sekret --secret",
+    ],
+)
+def test_the_note_box_publishes_nothing_that_may_be_meant_as_a_secret(gm, screen, note):
+    jot = re.search('(?s)<form id="jot".*?</form>', screen.get("").text)[0]
+    hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', jot))
+    head = gm.head
+    assert "Tick Secret" in html(screen.post("do", data=hidden | {"text": note}))
+    assert gm.head == head
+    screen.post("do", data=hidden | {"text": note, "secret": "on"})
+    screen.post("do", data=hidden | {"text": "Pip keeps a secret"})
+    assert [line["secret"] for line in gm("log -n 2 --json").json] == [True, False]
+
+
 def test_every_commands_example_can_be_typed_as_a_line(blank):
     blank(STAGE, PRELUDES["toon finish"], "dice use genesys")
     with Campaign.open(blank.location) as campaign:

@@ -16,6 +16,7 @@ from inkledger.core.fields import Between, Field, in_range, whole_number
 from inkledger.discovery import other_copies
 from inkledger.entries import Correcting
 from inkledger_cli.language import editing
+from inkledger_cli.language.reading import may_be_marked_secret
 from inkledger_cli.web.forms.actions import Action, action_at
 
 MARKS = {"note": str, "star": bool, "secret": bool, "tell": str, "omit": bool}
@@ -101,6 +102,10 @@ def read_submission(body: bytes) -> Submission:
     command, marks = _command(action, values), _marks(values)
     override, threads = values.get("override"), tuple(values.getlist("threads"))
     given = {name: mark for name, mark in marks.items() if mark}
+    # The note box takes typed lines too, so a GM may type the mark there.
+    if "jotted" in values and not marks["secret"] and may_be_marked_secret(values.get("text", "")):
+        hint = "Tick Secret. If the players may read it, type /note and your words in quotes."
+        raise BadUsage("That note may be meant as a secret.", hint)
     if "amend" in values:
         # Only what the GM changed, so that a mark made elsewhere meanwhile is not lost.
         was = _marks(values, "was.")
