@@ -17,6 +17,7 @@ def names(secret, text):
         ("Doc Zed", "it was zed all along"),
         ("Big Al", "the key is in Al's hat"),
         ("Big Al", "so says big al"),
+        ("Madame X", "X waits in the cellar"),
         ("Vesuvia Blackwood", "it was vesuvia"),
         ("Vesuvia", "it is Vesuviaʼs safe"),
         ("Vesuvia", "it was _Vesuvia_"),

@@ -127,8 +127,10 @@ class _Name:
         spelt_out = _folded(unicodedata.normalize("NFD", name).replace("\u0308", "e"))  # Mueller
         for spelling in (words, spelt_out) if harmless else ():
             for word in (*spelling, *_halves(spelling[-1] if spelling else "")):
-                if word not in (harmless or ()) and (len(word) > 1 or _is_unspaced(word)):
-                    self._telling.setdefault(word, _is_distinctive(word, word == spelling[-1]))
+                is_last = word == spelling[-1]  # where a letter is no initial, as in Madame X
+                is_word = len(word) > 1 or _is_unspaced(word) or (is_last and word.isalpha())
+                if is_word and word not in (harmless or ()):
+                    self._telling.setdefault(word, _is_distinctive(word, is_last))
         self._tells = lru_cache(maxsize=8192)(self.word_tells)
 
     def is_in(self, text: str, words: list[str]) -> bool:
