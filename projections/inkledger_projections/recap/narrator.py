@@ -143,6 +143,9 @@ def _script(line: Line, groups: list["_Group"]) -> tuple[Spans, Spans, Spans]:
     first = next((group for group in groups if group.actors), None)
     alike = (group for group in groups if first and group.kind is first.kind)
     actors = tuple(dict.fromkeys(who for group in alike for who in group.actors))
+    if not groups:  # bookkeeping has no phrase, but it is still someone's
+        events = (event for event in entry.events if type(event) is type(line.event))
+        actors = tuple(dict.fromkeys(who for event in events for who in event.cast()[:1]))
     lead = capitalized(_names(actors, line.moment))
     if entry.by and isinstance(line.event, journal.Noted):
         lead = typed(entry.by)

@@ -72,11 +72,14 @@ def test_a_note_leads_as_it_was_typed_whatever_it_is(gm, note):
     assert f"\n**Pip:** {note} · *Gag*\n\n**Mo:** {note} · *Strain*\n\n{note}\n" in text
 
 
-@pytest.mark.parametrize("line", ["xp grant Pip 5", "set gag 2", "bond set Pip Mo 1"])
-def test_bookkeeping_is_not_news_unless_it_is_starred(gm, line):
+@pytest.mark.parametrize(
+    ("line", "lead"),
+    [("xp Pip, Mo 5", "**Pip and Mo:** "), ("set gag 2", ""), ("bond set Pip Mo 1", "**Pip:** ")],
+)
+def test_bookkeeping_is_not_news_unless_it_is_starred(gm, line, lead):
     number = gm.entry(f'{line} --note "forgot last week"')
     assert "forgot" not in gm("recap session").out + gm("recap season").out
-    assert "★ forgot last week" in gm(f"amend {number} --star", "recap session").out
+    assert f"★ {lead}forgot last week" in gm(f"amend {number} --star", "recap session").out
 
 
 def test_a_name_that_ends_in_a_full_stop_gets_no_second_one(gm):
