@@ -36,7 +36,7 @@ def put_after(path, line, text):
 
 def run(*words):
     path = os.pathsep.join(str(Path("next", root).absolute()) for root in ROOTS)
-    environment = {**os.environ, "PYTHONPATH": path}
+    environment = {**os.environ, "PYTHONPATH": path, "PYTHONIOENCODING": "utf-8"}
     return subprocess.run(
         [sys.executable, *words], env=environment, capture_output=True, encoding="utf-8"
     )
