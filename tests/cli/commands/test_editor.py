@@ -21,6 +21,7 @@ def home(gm, monkeypatch):
     move_user_folders(monkeypatch, "the GM's & $HOME")
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(Path.cwd()))
+    monkeypatch.setenv("PYTHON", sys.executable)  # cmd would not read a launcher as UTF-8
     monkeypatch.delenv("VISUAL", raising=False)
     Path("ed.py").write_text(SCRIPT, "utf-8")
 
@@ -28,8 +29,7 @@ def home(gm, monkeypatch):
 def launcher(folder):
     path = Path(folder, "ed.cmd" if WINDOWS else "ed").absolute()
     path.parent.mkdir()
-    run = f'"{sys.executable}" ed.py'
-    path.write_text(f"@{run} %*\n" if WINDOWS else f'#!/bin/sh\n{run} "$@"\n', "utf-8")
+    path.write_text('@"%PYTHON%" ed.py %*\n' if WINDOWS else '#!/bin/sh\n"$PYTHON" ed.py "$@"\n')
     path.chmod(0o755)
     return path
 
