@@ -131,4 +131,5 @@ def _sent_home(realm: Realm, path: str, query: str) -> Response:
 
 
 def _no(status: int, why: str) -> Response:
-    return PlainTextResponse(why, status, {"connection": "close"})
+    """The connection stays open: closing it on an unread post can lose this reply on Windows."""
+    return PlainTextResponse(why, status)
