@@ -38,7 +38,7 @@ class Plan:
         self.roots: set[int] = set()  # further positions from which the correction must be found
         self.told: dict[int, tuple[int, str]] = {}  # how a refusal names an entry from elsewhere
         self.hidden: dict[int, tuple[int, ...]] = {}  # those hidden there, and on whose account
-        self.former_secrets: SecretNames = {}  # and the secret names that were taken away there
+        self.former_secrets: SecretNames = {}  # and its secret characters' names, old or new
         self.remarks: list[str] = []
         self.unbound: dict[int, Command] = {}  # each typed command, before the ledger filled it in
         self._found: dict[int, Standing] = {}

@@ -115,8 +115,9 @@ class Rejudged(Rejudging):
         is_reworded = bool(current and [*typed_words(current)] != [*typed_words(entry)])
         is_typed = is_reworded or number in self.plan.added
         if versions := self.taken_back.get(number):
-            found = _less(found, *versions[1:])
-            if is_reworded and [*typed_words(versions[0])] == [*typed_words(entry)]:
+            is_as_before = [*typed_words(versions[0])] == [*typed_words(entry)]
+            found = _reverted(found, *versions[1:], is_as_before)
+            if is_reworded and is_as_before:
                 found, is_typed = versions[1], False
         if is_typed:
             others = tuple(words for words in found.withheld if words.entry != number)
@@ -125,8 +126,8 @@ class Rejudged(Rejudging):
                 for c in found.mentions
                 if c.kind != "names" and current and current.command == entry.command
             )
-            found = Verdict(found.causes, mentions=kept, withheld=others)
-            names = {**self.live.former, **self.plan.former_secrets, **names}
+            found = Verdict(found.causes, mentions=kept, withheld=others, names=found.names)
+            names = {**self._former, **names}
         if is_typed or (number in self.plan.drafts and not current):
             is_newcomer = cast_names(entry) - (cast_names(current) if current else set())
             later = self._later(entry)
@@ -156,6 +157,13 @@ class Rejudged(Rejudging):
         """Returns the secret names that come after it in the order of play."""
         every = self._every_name if any(typed_words(entry)) else ()
         return {name: secret for position, name, secret in every if position > entry.position}
+
+    @cached_property
+    def _former(self) -> SecretNames:
+        """The secret characters' names that are gone, or that this very correction may take."""
+        present = self.live.known.names if self.live.known else {}
+        touched = {name: x for name, x in present.items() if x.any_word and x.source in self.was}
+        return {**self.live.former, **self.plan.former_secrets, **touched}
 
     @cached_property
     def _every_name(self) -> list[tuple[tuple[int, ...], str, SecretName]]:
@@ -207,11 +215,12 @@ class Rejudged(Rejudging):
         return found
 
 
-def _less(verdict: Verdict, before: Verdict, after: Verdict) -> Verdict:
-    """Returns a verdict without what a correction found in taking it from `before` to `after`."""
+def _reverted(verdict: Verdict, before: Verdict, after: Verdict, has_old_words: bool) -> Verdict:
+    """Returns a verdict as if no correction had taken it from `before` to `after`."""
     added = {*after.mentions, *after.withheld} - {*before.mentions, *before.withheld}
+    dropped = (cause for cause in before.mentions if has_old_words and cause not in after.mentions)
     return replace(
         verdict,
-        mentions=tuple(cause for cause in verdict.mentions if cause not in added),
+        mentions=tuple(c for c in dict.fromkeys((*verdict.mentions, *dropped)) if c not in added),
         withheld=tuple(words for words in verdict.withheld if words not in added),
     )

@@ -243,9 +243,11 @@ class _Merging:
             if secrets.verdicts.of(entry).causes and (causes := secrets.causes(entry)):
                 sources = (number for cause in causes for number in cause.entries)
                 self.plan.hidden[ours(entry.number)] = tuple(map(ours, sources))
+        # A present name too, since the entry or amendment that gives it may be set aside.
+        known = secrets.known(self.other.state)
+        names = {**former_names(self.other), **(known.names if known else {})}
         self.plan.former_secrets = {
-            name: SecretName(ours(secret.source), True)
-            for name, secret in former_names(self.other).items()
+            name: SecretName(ours(x.source), True) for name, x in names.items() if x.any_word
         }
 
     def _set_aside(self, why: str, theirs: Entry) -> None:
