@@ -26,6 +26,11 @@ def test_what_names_an_undone_secret_has_no_effect_in_sight_until_it_is_publishe
     assert "Cursed" in gm("recap toon Pip").out and "by Vesuvia" in gm("recap session").out
 
 
+def test_a_hidden_condition_that_is_given_again_still_names_the_undone_secret(gm):
+    gm("npc add Vesuvia --secret", 'condition add Pip "Cursed by Vesuvia"', "undo 6")
+    assert "it names Vesuvia" in gm('condition add Mo "Cursed by Vesuvia"').out
+
+
 def test_nor_has_a_hit_on_an_npc_that_names_an_undone_secret(gm):
     gm("npc add Grim --might 1 --willpower 1", "npc add Vesuvia --secret", "undo")
     gm('hit Grim 5 --note "from Vesuvia"')

@@ -45,7 +45,8 @@ def with_mentions(
                 getattr(entry.command, field) for field, _ in fields_of(type(entry.command), Held)
             ]
             texts = tuple(text for text in texts if text not in held)
-        if name in again or not (known and name in known.names):
+        # A character's name that is given again may share a word with another former one.
+        if name in again or (cast_names(entry) and not (known and name in known.names)):
             texts = tuple(text for text in texts if not same_name(text, again))
         if not texts:
             continue
