@@ -13,7 +13,16 @@ from inkledger.history.in_force import History
 from inkledger.rules.founding import FORMAT, Init
 from inkledger.rules.journal import Note
 from inkledger.storage import new_files
-from tests.ledger.storage.tools import at_once, folder, put_row, rewrite, row, sql, verdict
+from tests.ledger.storage.tools import (
+    at_once,
+    folder,
+    patiently,
+    put_row,
+    rewrite,
+    row,
+    sql,
+    verdict,
+)
 from tests.support import Gm, move_user_folders, needs_modes
 
 FROZEN = Path(__file__).parent / "golden" / "format1"
@@ -121,8 +130,8 @@ def test_with_no_backup_there_is_no_upgrade_and_no_write(old, monkeypatch):
 
 
 def test_rival_first_writes_make_one_backup(old):
-    replies = at_once(*[partial(old.attempt, "note first")] * 4)
-    assert [reply.status for reply in replies] == [0] * 4
+    replies = at_once(*[partial(patiently, old, "note first")] * 4)
+    assert [reply.status for reply in replies] == [0] * 4, [reply.err for reply in replies]
     assert [kept.head.hash for kept in upgrade_backups()] == [HEADS[str(LAST)]]
 
 

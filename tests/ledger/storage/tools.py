@@ -12,6 +12,7 @@ from pathlib import Path
 
 from inkledger import Campaign
 from inkledger.rules.journal import Note
+from inkledger.storage import file
 from tests.support import WINDOWS, windows_lacks
 
 moves_open_files = windows_lacks("a way to rename or replace a file that is open")
@@ -68,6 +69,12 @@ def verdict(gm, *options):
     found = json.loads(reply.out)
     assert reply.status == (0 if found["ok"] else 1)
     return found
+
+
+def patiently(gm, line):
+    """For a child process. Under emulation, one write can outlast the usual wait for a lock."""
+    file.PATIENCE = 300
+    return gm.attempt(line)
 
 
 def folder():
