@@ -32,7 +32,7 @@ def windows_lacks(what):
 
 needs_modes = windows_lacks("POSIX permissions")
 needs_symlinks = windows_lacks("symbolic links for ordinary users")
-needs_pty = windows_lacks("pseudo-terminals")
+needs_pty = windows_lacks("POSIX pseudo-terminals")
 
 
 def move_user_folders(monkeypatch, home):
