@@ -30,6 +30,7 @@ from inkledger.entries import (
     MoveEntry,
     Redo,
     Undo,
+    Verdict,
 )
 from inkledger.errors import Blocked, LedgerError, Refused, Unchanged, Way
 from inkledger.history.in_force import History
@@ -54,14 +55,14 @@ def correct(
     # An edit's steps are not stored, since its `Correction` says what they came to.
     plan = Plan(history, replace(entry, command=clean(now, _stepless(command))), now, context)
     _fill(plan, command)
-    kept, tied = set[int](), dict[int, Cause]()
+    kept, tied, verdicts = set[int](), dict[int, Cause](), dict[int, Verdict]()
     while True:  # once more for each round of entries that must be hidden too
         walked = _walk(plan)
         if refusal := _refusal(walked, command):
             raise refusal
         *lines, own = _stored(walked)
-        judged = Rejudged(walked, own, live, tied)
-        disclosure = review(judged)
+        judged = Rejudged(walked, own, live, tied, verdicts)
+        disclosure, verdicts = review(judged), judged.verdicts.new
         if not disclosure.keep and not disclosure.retellings:
             break
         kept.update(disclosure.keep)

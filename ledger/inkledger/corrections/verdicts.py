@@ -24,6 +24,7 @@ from inkledger.secrecy.judging.words import (
     SecretNames,
     beside,
     cast_names,
+    named_in,
     typed_words,
 )
 from inkledger.secrecy.knowledge import ACCOUNTS, Knowledge, SecretName
@@ -35,7 +36,12 @@ class Rejudged(Rejudging):
     """Making one judges all that a walk can have changed. `tied` are further causes, by entry."""
 
     def __init__(
-        self, walked: Walk, correction: Entry, live: LiveSecrets, tied: Mapping[int, Cause]
+        self,
+        walked: Walk,
+        correction: Entry,
+        live: LiveSecrets,
+        tied: Mapping[int, Cause],
+        last_round: Mapping[int, Verdict],
     ):
         self.walked, self.plan, self.live, self.tied = walked, walked.plan, live, tied
         self.old = live.verdicts(walked.history)
@@ -52,6 +58,9 @@ class Rejudged(Rejudging):
         reveals = verdicts.in_force(later)
         places = (entry.position[0] for entry in (*touched, *reveals, *verdicts.in_force(tied)))
         super().__init__(Judge(verdicts), {walked.reach, *(n for n in places if n >= walked.reach)})
+        # Prose may come before the entry that it retells, so that one's verdict is needed early.
+        retold = {number for cause in tied.values() for number in cause.entries}
+        verdicts.new |= {number: last_round[number] for number in retold & last_round.keys()}
         # Words that were read before are read again only for the names that these bring in.
         self._stirred = {*self.plan.drafts}
         self._stirred.update(told.entry for entry in touched for told in self.old.of(entry).out)
@@ -136,19 +145,21 @@ class Rejudged(Rejudging):
             names = {name: x for name, x in names.items() if x.source in self._stirred}
         found = with_mentions(found, entry, names, s, known)
         if found.mentions and not cast_names(entry):
-            found = self._ahead_of_its_secret(found, entry)
+            found = self._ahead_of_its_secret(found, entry, known.state if known else s)
         if typed := self.plan.unbound.get(number):
             found = with_what_was_filled_in(found, entry, typed, s, known)
         if (cause := self.tied.get(number)) and cause not in found.mentions:
             found = replace(found, mentions=(*found.mentions, cause))
         return found
 
-    def _ahead_of_its_secret(self, found: Verdict, entry: Entry) -> Verdict:
-        """An entry that a move has put before a secret that it names loses only its words."""
+    def _ahead_of_its_secret(self, found: Verdict, entry: Entry, public: State) -> Verdict:
+        """An entry that a move has put before a secret that it names loses only those words."""
         for cause in (cause for cause in found.mentions if cause.kind == "names"):
             source = self.verdicts.entry(cause.entries[0])
             if source and source.position > entry.position:
-                words = Withheld(entry.number, source.number, cause.name, (*typed_words(entry),))
+                named = named_in(entry, {cause.name: SecretName(source.number, True)}, public)
+                texts = named.get(cause.name) or (*typed_words(entry),)
+                words = Withheld(entry.number, source.number, cause.name, texts)
                 mentions = tuple(other for other in found.mentions if other != cause)
                 found = replace(found, mentions=mentions, withheld=(*found.withheld, words))
         return found

@@ -83,6 +83,12 @@ def test_prose_that_stands_for_a_short_is_hidden_with_any_entry_of_it(gm, back):
     assert "Belgium" in gm(back, "recap session").out
 
 
+def test_so_is_prose_that_was_written_before_that_entry(gm):
+    gm("npc add Gus", "synopsis Marmalade --instead", "strain gain Gus 1", "amend 6 --secret")
+    assert "Marmalade" not in gm("recap session").out
+    assert "Marmalade" in gm("undo", "recap session").out
+
+
 def test_publishing_a_secret_under_another_name_frees_nothing_that_names_the_old_one(gm):
     gm("npc add Vesuvia --secret", "note Vesuvia hid the marmalade")
     gm("amend 6 npc add Baker --no-secret")

@@ -14,6 +14,7 @@ from inkledger.rules.journal import Note
 from inkledger.rules.scenes import Cut
 from inkledger_projections.recap import recap
 from tests.projections.secrets.pairs import new_name, seeds
+from tests.projections.sent import page
 from tests.support import Gm
 
 
@@ -57,6 +58,12 @@ def test_undoing_a_secrets_move_frees_nothing_that_has_its_former_name(gm):
     gm("npc add Zorblax --secret", "note Zorblax waits", "amend 6 npc add Quill", "note Onward")
     told = gm("move 6 9", "undo", "recap session").out
     assert "Onward" in told and "Zorblax" not in told
+
+
+def test_a_move_ahead_of_a_secret_takes_only_the_words_that_name_it(gm):
+    gm("counter add Pies", "npc add Zorblax --secret", 'counter move Pies 1 --note "by Zorblax"')
+    gm("move 8 6")
+    assert "Pies" in page(gm) and "Zorblax" not in page(gm)
 
 
 @pytest.mark.parametrize("seed", seeds(6))
