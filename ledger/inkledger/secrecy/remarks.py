@@ -70,16 +70,20 @@ def with_revelations(receipt: Receipt, entry: Entry, history: History, s: State)
         return receipt
     secrets, out = Secrets(history), {told.entry for told in entry.verdict.out}
     taken = (w.entry for own in secrets.verdicts.withheld.values() for w in own if w.source in out)
-    told = [
-        each
-        for each in secrets.verdicts.in_force({*out, *taken})
-        if each.number in out or secrets.causes(each) == secrets.words_withheld(each) != ()
-        if all(out.issuperset(cause.entries) for cause in secrets.words_withheld(each))
-    ]
-    waiting = [number for number in entry.command.secrets if number not in out]
-    still = f"Still hidden, for another secret's sake: {entries_in_words(waiting)}."
-    remarks = (*receipt.remarks, *[still] * bool(waiting))
-    return replace(receipt, effects=published(told, s.names), remarks=remarks)
+    told, remarks = [], [*receipt.remarks]
+    for each in secrets.verdicts.in_force({*out, *taken}):
+        withheld = secrets.words_withheld(each)
+        left = [cause for cause in withheld if not out.issuperset(cause.entries)]
+        if each.number in out:
+            is_told = not left or each.command.outlasts_its_words
+            remarks += [f"Words of entry {each.number} stay hidden: {in_words(left)}."] * bool(left)
+        else:
+            is_told = not left and secrets.causes(each) == withheld != ()
+        if is_told:
+            told.append(each)
+    if waiting := [number for number in entry.command.secrets if number not in out]:
+        remarks.append(f"Still hidden, for another secret's sake: {entries_in_words(waiting)}.")
+    return replace(receipt, effects=published(told, s.names), remarks=tuple(remarks))
 
 
 def receipt_of(moment: Moment, secrets: Secrets) -> Receipt:

@@ -61,6 +61,13 @@ def test_a_reveal_brings_out_nothing_that_another_secret_hides(gm):
     assert "twins" in gm(f"reveal {second}", "recap session").out
 
 
+def test_a_reveal_says_whose_words_wait_for_a_later_secret(gm):
+    gm("note Yves did it --secret", 'toon add Zed --might 1 --willpower 1 --want "Yves" --secret')
+    receipt = gm("npc add Yves --secret", "reveal 6 7").out
+    assert re.findall(r"Words of entry (\d) stay hidden: it names Yves", receipt) == ["6", "7"]
+    assert re.findall(r"published (\d)", receipt) == ["7"]
+
+
 def test_revealing_one_of_two_secret_shifts_moves_the_bond_by_that_one(gm):
     gm("bond set Pip Mo 0")
     first = gm.entry("bond shift Pip Mo -1 --secret")

@@ -45,6 +45,18 @@ def test_a_name_that_the_table_has_used_openly_takes_no_earlier_words(gm):
     assert [line["entry"] for line in gm("log --secret --json").json] == [7, 8, 10]
 
 
+def test_a_secret_comes_out_whole_though_a_later_one_has_its_name(gm):
+    gm('condition add Pip Cursed --secret --note "Cursed by the idol"', "note Cursed socks")
+    recap = gm("condition add Mo cursed --secret --note mummy", "reveal 6", "recap session").out
+    assert ("idol" in recap, "socks" in recap, "mummy" in recap) == (True, True, False)
+
+
+def test_a_name_that_a_reveal_has_told_takes_no_earlier_words(gm):
+    gm("note Cursed socks", "condition add Pip Cursed --secret --note idol", "reveal 7", "cut")
+    recap = gm("condition add Mo Cursed --secret", "recap session").out
+    assert "idol" in recap and "socks" in recap
+
+
 @pytest.mark.parametrize(
     ("secret", "typed"),
     [('skill set Pip "Forbidden Lore" 2', "Lore"), ("skill alias wink Charm", "wink")],

@@ -96,6 +96,8 @@ class EarlierWords:
         self._concordance = Concordance()
         self._typed_in: dict[str, list[tuple[int, Position, bool]]] = {}
         self._beside: dict[int, list[Entry]] = {}
+        self._first_given: dict[str, Position] = {}
+        self._out: set[int] = set()
         for entry in entries:
             self.add(entry)
 
@@ -107,6 +109,11 @@ class EarlierWords:
                 self._typed_in.setdefault(text, []).append((entry.number, entry.position, is_open))
         for number in beside(entry):
             self._beside.setdefault(number, []).append(entry)
+        for name, any_word in new_names(entry.command).items():
+            if not any_word:
+                self._first_given.setdefault(caseless(name), entry.position)
+        if entry.verdict:
+            self._out.update(told.entry for told in entry.verdict.out)
 
     def taken_by(self, entry: Entry, name: str, any_word: bool, public: State) -> list[Withheld]:
         """Returns the words before that entry which give its secret name away."""
@@ -114,11 +121,16 @@ class EarlierWords:
 
         search = net(((name, any_word),), _public_cast(public))
         texts: dict[int, tuple[str, ...]] = {}
+        # If an earlier secret gave that very name, the words since then come out with that one.
+        until = (
+            entry.position if any_word else self._first_given.get(caseless(name), entry.position)
+        )
         for text in self._concordance.naming(search):
+            is_the_name = not any_word and caseless(text) == caseless(name)
             for number, position, is_open in self._typed_in[text]:
-                if position < entry.position:
-                    if is_open and not any_word and caseless(text) == caseless(name):
-                        return []  # the table has used that very name, as of a skill that it rolled
+                if position < entry.position and is_the_name and (is_open or number in self._out):
+                    return []  # the table has used that very name, as of a skill that it rolled
+                if position < min(until, entry.position):
                     texts[number] = *texts.get(number, ()), text
         for number in list(texts):
             rulings = (r for r in self._beside.get(number, ()) if r.position < entry.position)
