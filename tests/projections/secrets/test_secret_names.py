@@ -51,6 +51,13 @@ def test_a_secret_comes_out_whole_though_a_later_one_has_its_name(gm):
     assert ("idol" in recap, "socks" in recap, "mummy" in recap) == (True, True, False)
 
 
+def test_a_secret_name_that_was_used_in_secret_does_not_hide_an_open_one(gm):
+    gm("roll Mo Juggling --result success --secret", "gear add Pip Juggling --secret")
+    assert "Juggling" not in page(gm)
+    gm("counter add Juggling")
+    assert "Juggling" in page(gm)
+
+
 def test_a_name_that_a_reveal_has_told_takes_no_earlier_words(gm):
     gm("note Cursed socks", "condition add Pip Cursed --secret --note idol", "reveal 7", "cut")
     recap = gm("condition add Mo Cursed --secret", "recap session").out

@@ -122,15 +122,15 @@ class EarlierWords:
         search = net(((name, any_word),), _public_cast(public))
         texts: dict[int, tuple[str, ...]] = {}
         # If an earlier secret gave that very name, the words since then come out with that one.
-        until = (
-            entry.position if any_word else self._first_given.get(caseless(name), entry.position)
-        )
+        given = None if any_word else self._first_given.get(caseless(name))
+        until = min(given or entry.position, entry.position)
         for text in self._concordance.naming(search):
+            # The bare name is never taken, or all that is called so would leave the players' view.
             is_the_name = not any_word and caseless(text) == caseless(name)
             for number, position, is_open in self._typed_in[text]:
                 if position < entry.position and is_the_name and (is_open or number in self._out):
                     return []  # the table has used that very name, as of a skill that it rolled
-                if position < min(until, entry.position):
+                if position < until and not is_the_name:
                     texts[number] = *texts.get(number, ()), text
         for number in list(texts):
             rulings = (r for r in self._beside.get(number, ()) if r.position < entry.position)
