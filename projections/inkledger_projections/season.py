@@ -228,6 +228,13 @@ def want_arcs(moments: Sequence[Moment], causes: Causes) -> dict[tuple[str, str]
                     found.append(WantStep(before.session, event.text, *marks))
                 else:
                     resolved.add(key)
+        # The players learn only now that the Finale resolved a secret Want.
+        for out in (out for out in moment.brings_out if out.before.season == before.season):
+            for event in out.entry.events:
+                if isinstance(event, WantResolved):
+                    resolved.add(key := (event.who, out.before.want.get(event.who) or ""))
+                    steps.setdefault(key, [])
+                    hidden.setdefault(key, None)
     order = {who: index for index, who in enumerate((ENSEMBLE, *end.names))}
     return {
         key: WantArc(end.name(key[0]), key[1], tuple(steps[key]), key in resolved, hidden[key])

@@ -33,6 +33,7 @@ class Plan:
         self.steps: dict[int, int] = {}  # which step of an edit typed each of those
         self.struck: list[int] = []
         self.restored: list[int] = []
+        self.reversed: list[int] = []  # corrections that it takes back, struck or not
         self.added: list[int] = []
         self.layers: list[Amend | Moved] = []
         self.roots: set[int] = set()  # further positions from which the correction must be found

@@ -13,6 +13,7 @@ from inkledger.entries import Edit, Entry
 from inkledger.history.moments import Place
 from inkledger.history.receipts import Change, Effect, Receipt, changes, receipt, remarks
 from inkledger.secrecy.remarks import published, revealed_already, with_secrecy
+from inkledger.secrecy.secrets import some_entries
 
 _MOST_STEPS = 200  # of an edit, whose values at the time are given
 
@@ -40,6 +41,8 @@ def correction_receipt(
         f"Entry {number}, your own telling of that short, is hidden with entry {cause.entries[0]}."
         for number, cause in judged.tied.items()
     )
+    if late := _told_late(judged):
+        said.append(f"The players get {some_entries(late)} only through a later reveal.")
     names, kept = {**plan.now.names, **walked.state.names}, kept - plan.steps.keys()
     listed = [
         replace(effect, what="kept secret") if effect.entry in kept else effect
@@ -59,6 +62,18 @@ def correction_receipt(
         then=() if then == base.changes else then,
         hidden=hidden,
     )
+
+
+def _told_late(judged: Rejudged) -> list[int]:
+    """Returns the unmarked entries that it puts among those that a reveal brings out."""
+    hidden = [
+        number
+        for number, new in judged.revised.items()
+        if new.verdict and new.verdict.causes and not new.secret
+        if not (number in judged.was and judged.old.of(judged.was[number]).causes)
+    ]
+    out = judged.verdicts.out(judged.walked.state) if hidden else ()
+    return [number for number in hidden if number in out]
 
 
 def _at_the_time(points: list[tuple[State, State]]) -> tuple[Change, ...]:

@@ -72,6 +72,7 @@ def _reverse(plan: Plan, correction: Entry) -> None:
         if done.restored:
             raise already_undone(done.restored[0], plan.standing(done.restored[0]))
         raise _in_force(done.struck[0])
+    plan.reversed.append(correction.number)
     switch(plan, strike, restore)
 
 

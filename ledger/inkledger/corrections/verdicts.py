@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from inkledger.core.fields import new_names
 from inkledger.core.lifetimes import State
+from inkledger.core.names import caseless
 from inkledger.corrections.walk import Walk
 from inkledger.entries import Cause, Entry, Verdict, Withheld
 from inkledger.history import snapshots
@@ -61,9 +62,10 @@ class Rejudged(Rejudging):
         # Prose may come before the entry that it retells, so that one's verdict is needed early.
         retold = {number for cause in tied.values() for number in cause.entries}
         verdicts.new |= {number: last_round[number] for number in retold & last_round.keys()}
-        # Words that were read before are read again only for the names that these bring in.
+        # Words that were read before are read again only for names that these bring in or freed.
         self._stirred = {*self.plan.drafts}
         self._stirred.update(told.entry for entry in touched for told in self.old.of(entry).out)
+        self._stirred_names = {caseless(name) for e in touched for name in self.old.of(e).names}
         self.is_about_secrets = any(
             self.old.of(each) != PUBLIC or beside(each)
             for e in touched
@@ -92,8 +94,11 @@ class Rejudged(Rejudging):
             or (current.command, current.secret) != (entry.command, entry.secret)
         )
         if is_new or bool(verdict.causes) != bool(stored.causes):
-            verdict = with_names(replace(verdict, names=()), entry, s, known, lambda: self._earlier)
+            if not isinstance(entry.command, Reveal):
+                verdict = replace(verdict, names=())
+            verdict = with_names(verdict, entry, s, known, lambda: self._earlier)
             self._stirred.add(number)
+        self._stirred_names.update(map(caseless, {*stored.names} - {*verdict.names}))
         if bool(verdict.causes) != bool(stored.causes) or verdict.withheld != stored.withheld:
             self.is_about_secrets = True
         if isinstance(entry.command, Reveal):
@@ -142,7 +147,11 @@ class Rejudged(Rejudging):
             later = self._later(entry)
             found = with_mentions(found, entry, later, s, known, only_words=not is_newcomer)
         elif names and not (current and current.position != entry.position):
-            names = {name: x for name, x in names.items() if x.source in self._stirred}
+            names = {
+                name: x
+                for name, x in names.items()
+                if x.source in self._stirred or caseless(name) in self._stirred_names
+            }
         found = with_mentions(found, entry, names, s, known)
         if found.mentions and not cast_names(entry):
             found = self._ahead_of_its_secret(found, entry, known.state if known else s)
@@ -193,7 +202,7 @@ class Rejudged(Rejudging):
     @cached_property
     def reversed(self) -> list[Entry]:
         """The corrections that this one takes back, oldest first."""
-        rows = self.walked.history.some(sorted(self.plan.struck))
+        rows = self.walked.history.some(sorted({*self.plan.struck, *self.plan.reversed}))
         return [row for row in rows if row.correction]
 
     def before(self, correction: Entry) -> History:

@@ -19,7 +19,9 @@ def to_reveal(history: History, typed: Numbers, who: str | None, thread: str | N
     named = [*typed, *(_of_character(secrets, s, who) if who else ())]
     marked = list(_of_thread(secrets, s, thread)) if thread else []
     if thread and not marked and not named:
-        raise Refused(_RULE, f"“{s.name(thread)}” has no secret to reveal", _LISTED)
+        if thread in secrets.shown(s).names:
+            raise Refused(_RULE, f"“{s.name(thread)}” has no secret to reveal", _LISTED)
+        named = [int(thread[3:])]  # it is hidden for another secret's sake
     for number in named:
         secrets.history.stored(number)
         if not (entry := secrets.verdicts.entry(number)):

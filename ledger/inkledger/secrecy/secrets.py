@@ -11,7 +11,7 @@ from inkledger.entries import Cause, Entry, Verdict, Withheld
 from inkledger.history import snapshots
 from inkledger.history.in_force import History
 from inkledger.history.moments import Moment
-from inkledger.rules.journal import Note
+from inkledger.rules.journal import Note, Noted
 from inkledger.rules.reveals import Reveal
 from inkledger.secrecy.judging.judge import Judge
 from inkledger.secrecy.judging.rejudging import Refolding
@@ -223,7 +223,7 @@ class Secrets:
         entries = [
             entry
             for entry in verdicts.in_force({*told, *freed})
-            if entry.position < position and not isinstance(entry.command, Reveal)
+            if entry.position < position and (entry.note or not isinstance(entry.command, Reveal))
             if entry.number in out or not verdicts.of(entry).causes
             if entry.number in told or entry.command.words_are_news or entry.note in kept_back
         ]
@@ -241,7 +241,14 @@ class Secrets:
             )
             own = refolding.told.get(entry.number) or verdicts.of(entry)
             verdict = Verdict(events=told.get(entry.number, own.events))
-            if (seen := self._as_told(entry, verdict, withheld, after)).events:
+            if entry.number in told and not (entry.note or entry.tell):
+                old = verdicts.of(entry).events or ()  # as much of a boundary as they were told
+                verdict = Verdict(events=tuple(e for e in verdict.events_of(entry) if e not in old))
+            seen = self._as_told(entry, verdict, withheld, after)
+            if isinstance(seen.command, Reveal):  # it was hidden itself, and only its note is news
+                words = seen.note or ""
+                seen = replace(seen, command=Note(words), events=(Noted(words),), note=None)
+            if seen.events:
                 yield Moment(seen, before, after)
 
 

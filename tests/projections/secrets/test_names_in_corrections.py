@@ -66,6 +66,19 @@ def test_a_move_ahead_of_a_secret_takes_only_the_words_that_name_it(gm):
     assert "Pies" in page(gm) and "Zorblax" not in page(gm)
 
 
+@pytest.mark.parametrize("mend", ["undo 7", "amend 7 condition add Mo Flat", "move 7 8"])
+def test_words_are_hidden_once_no_open_entry_frees_their_name(gm, mend):
+    gm("condition add Pip Cursed --secret", "condition add Mo Cursed", "note cursed by the idol")
+    assert "idol" not in gm(mend, "recap session").out
+    assert "idol" in gm("undo", "recap session").out
+
+
+def test_words_wait_for_the_secret_that_is_left_with_their_name(gm):
+    gm("condition add Pip Cursed --secret", "condition add Mo Cursed --secret", "note cursed tea")
+    assert "tea" not in gm("amend 6 condition add Pip Sleepy", "reveal 6", "recap session").out
+    assert "tea" in gm("reveal 7", "recap session").out
+
+
 @pytest.mark.parametrize("seed", seeds(6))
 def test_no_run_of_edits_and_merges_lets_out_a_secret_characters_name(gm, seed, monkeypatch):
     monkeypatch.setattr(snapshots, "EVERY", 10)

@@ -68,6 +68,38 @@ def test_a_reveal_says_whose_words_wait_for_a_later_secret(gm):
     assert re.findall(r"published (\d)", receipt) == ["7"]
 
 
+def test_a_name_is_public_once_either_of_its_two_secrets_is_out(gm):
+    gm("gear add Pip Dagger --secret", "gear add Mo Dagger --secret", "reveal 7")
+    assert "bloody" in gm("note the dagger is bloody", "recap session").out
+    assert "bloody" not in gm("undo 8", "recap session").out
+
+
+def test_a_thread_that_another_secret_hides_says_which(gm):
+    gm("npc add Zolt --secret", 'thread open Heist --note "Zolt plans it"')
+    assert "`reveal 6`" in gm.attempt("reveal --thread Heist").err
+
+
+def test_a_hidden_reveals_note_comes_out_with_it(gm):
+    gm("npc add Zolt --secret", "note lied --secret", 'reveal 7 --note "Zolt tips them off"')
+    recap = gm("reveal Zolt", "recap session").out
+    assert "tips them off" in recap and "entry" not in recap
+
+
+def test_a_secret_want_is_told_as_resolved_and_the_rest_of_its_finale_is_no_twist(gm):
+    gm('want set Mo "Marry the cook" --secret', "session end")
+    gm('season finale --resolve Mo --change "A roof" --override short')
+    roofs = gm("recap season").out.count("A roof")
+    recap = gm("reveal 6", "recap season").out
+    assert "The wait was over for Mo: “Marry the cook”" in recap
+    assert recap.count("A roof") == roofs
+
+
+@pytest.mark.parametrize(("line", "entry"), [("move 7 8", 8), ("insert 6 note Zolt hums", 9)])
+def test_a_correction_says_what_it_leaves_for_a_reveal_to_tell(gm, line, entry):
+    gm("npc add Zolt --secret", "reveal Zolt", "note Zolt runs")
+    assert f"get entry {entry} only through a later reveal" in gm(line).out
+
+
 def test_revealing_one_of_two_secret_shifts_moves_the_bond_by_that_one(gm):
     gm("bond set Pip Mo 0")
     first = gm.entry("bond shift Pip Mo -1 --secret")

@@ -16,6 +16,7 @@ from inkledger.history.moments import Moment
 from inkledger.rules.reveals import Reveal
 from inkledger.rules.synopses import WriteSynopsis
 from inkledger.secrecy.judging.judge import Judge
+from inkledger.secrecy.judging.screening import given_again
 from inkledger.secrecy.judging.words import beside
 from inkledger.secrecy.knowledge import Knowledge, follow, learned, players_state, step
 from inkledger.secrecy.verdicts import Verdicts, as_json
@@ -120,7 +121,10 @@ def judged(
     known: Knowledge | None,
 ) -> Verdict:
     """Returns an entry's verdict, with what it brings out if it is a reveal."""
-    if not isinstance(entry.command, Reveal) or known is None:
+    if not isinstance(entry.command, Reveal):
+        return judge.verdict(entry, found, s, known)
+    found = replace(found, names=())
+    if known is None:
         return judge.verdict(entry, found, s, known)
     verdicts, public = judge.verdicts, players_state(known, s)
     revealing, refolded = set[int](), known
@@ -136,5 +140,9 @@ def judged(
     if verdict.causes:
         return verdict
     earlier = verdicts.out(public)
-    out = (Told(n, told.events) for n, told in refolding.told.items() if n not in earlier)
-    return replace(verdict, out=tuple(out), learned=learned(known, refolded, s))
+    out = {n: Told(n, told.events) for n, told in refolding.told.items() if n not in earlier}
+    # A name that it tells is public from here on, though another secret gave it first.
+    others = {name: x for name, x in known.names.items() if x.source not in out}
+    names = {name for each in verdicts.in_force(out) for name in given_again(each, others, known)}
+    rows = learned(known, refolded, s)
+    return replace(verdict, names=tuple(sorted(names)), out=(*out.values(),), learned=rows)

@@ -39,7 +39,7 @@ def with_mentions(
     mentions, withheld = list(found.mentions), list(found.withheld)
     for name, texts in named_in(entry, names, (known.state if known else s)).items():
         source = names[name].source
-        again = _given_again(entry, names, known)
+        again = given_again(entry, names, known)
         if not (names[name].any_word or only_words):  # to use a secret Bit is to rely on it
             held = [
                 getattr(entry.command, field) for field, _ in fields_of(type(entry.command), Held)
@@ -62,7 +62,7 @@ def with_mentions(
     )
 
 
-def _given_again(entry: Entry, names: SecretNames, known: Knowledge | None) -> list[str]:
+def given_again(entry: Entry, names: SecretNames, known: Knowledge | None) -> list[str]:
     """Returns the secret names that it gives, whole, to something new: the GM's own doing.
 
     Never a present secret character's, nor a skill's, which the ledger may have completed.
@@ -120,7 +120,7 @@ def with_names(
         return verdict
     if not verdict.causes:
         assert known is not None
-        return replace(verdict, names=tuple(_given_again(entry, known.names, known)))
+        return replace(verdict, names=tuple(given_again(entry, known.names, known)))
     public, withheld = known.state if known else s, list(verdict.withheld)
     names = tuple(name for name in given if not is_public_name(name, public))
     for name in names:
