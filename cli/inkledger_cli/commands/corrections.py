@@ -25,6 +25,7 @@ from inkledger.core.decider import Command
 from inkledger.core.lifetimes import State
 from inkledger.history.places import read_place, read_range
 from inkledger_cli.language.confirming import carry_out
+from inkledger_cli.language.grammar.words import key
 from inkledger_cli.language.params import FILE, NUMBER, WORDS, Leaf
 from inkledger_cli.language.script import option_name, quoted
 from inkledger_cli.language.writing import Request, Writing, option
@@ -188,6 +189,9 @@ class Placing(Correcting):
         words += ["--file", file] if (file := values.pop("file", None)) else []
         if not words:
             raise BadUsage("The command to insert is missing.", f"For example: {self.example}")
+        if late := next((w for w in words if key(w) in ("--let-stand", "--cascade")), None):
+            hint = f"Type it straight after `{self.name}`."
+            raise BadUsage(f"{late} belongs to the correction, so it goes before ENTRY.", hint)
         if not option_name(words[0]):
             inner = self._command(entry, words, s)
         elif self.name == "amend":

@@ -77,11 +77,11 @@ def _told_late(judged: Rejudged) -> list[int]:
 
 
 def _at_the_time(points: list[tuple[State, State]]) -> tuple[Change, ...]:
-    """Each value that the changes move, as of the first change that moves it."""
+    """Each value that the changes move, as of the last change after which it differs."""
     by_owner: dict[str, dict[str, Change]] = {}
     for point in points:
         for change in changes(*point):
-            by_owner.setdefault(change.owner, {}).setdefault(change.track, change)
+            by_owner.setdefault(change.owner, {})[change.track] = change
     return tuple(change for own in by_owner.values() for change in own.values())
 
 
@@ -104,6 +104,9 @@ def _remarks(new: Entry, judged: Rejudged, out: Container[int]) -> Receipt:
     walked, number = judged.walked, new.number
     is_typed = number in judged.plan.steps
     own = [*new.command.cautions(walked.corrected_before[number])] if is_typed else []
+    old = judged.was.get(number)
+    if old and old.command != new.command and new.tell and new.tell == old.tell:
+        own.append(f"Recaps keep your words for it: “{new.tell}” Change them with --tell.")
     own += revealed_already(number, walked.state) if new.secret else ()
     bare = Receipt(number, "", (), tuple(own))
     if new.verdict is None or number in out:

@@ -216,6 +216,8 @@ class Walk:
             self.reach = min(self.reach, root)
             if not root % snapshots.EVERY and root < entry.position[0]:
                 self.snapshots[root] = snapshots.pack(excused.adjusted)
+        if excused.adjustments and entry.number in self.corrected_before:
+            self.corrected_before[entry.number] = excused.adjusted
         if excused.entry.override != entry.override:
             self.overrules.append(Amend(entry.number, override=self.reason))
         self.stood.append(entry.number)

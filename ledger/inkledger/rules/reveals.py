@@ -51,7 +51,12 @@ class Reveal(Command, frozen=True):
         self._require_unrevealed(s)
         if not context.to_reveal:
             return self
-        first, *more = context.to_reveal(self.secrets, self.who, self.thread)
+        # What the reveal that it replaces let out is no secret now, but was one in its place.
+        old = context.amending if isinstance(context.amending, Reveal) else Reveal()
+        kept = {*self.secrets} & {*old.secrets}
+        new = tuple(number for number in self.secrets if number not in kept)
+        thread = None if kept and self.thread == old.thread else self.thread
+        first, *more = sorted({*kept, *context.to_reveal(new, self.who, thread)})
         return replace(self, entry=first, more=tuple(more), along=(), who=None)
 
     def decide(self, s: State) -> Outcome:

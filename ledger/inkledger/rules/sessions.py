@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from inkledger.core.dates import read_date
 from inkledger.core.decider import Cautioned, Command, Context, Event, Limit, Names, Outcome
-from inkledger.core.fields import Name, RollCall, Text, Toon
+from inkledger.core.fields import Name, RollCall, Text, Toon, Toons
 from inkledger.core.lifetimes import State
 from inkledger.core.names import caseless
+from inkledger.core.readings import targets
 from inkledger.core.records import listed, put
 from inkledger.errors import Refused
 from inkledger.rules.resets import SceneReset, SessionReset, SessionStartReset, reset
@@ -115,7 +116,7 @@ class Arrive(Command, frozen=True):
 
 
 class EndSession(Command, frozen=True):
-    shtick: tuple[Toon, ...] = ()
+    shtick: tuple[Toons, ...] = ()
     keep: tuple[Literal["strain", "scenery", "taken-out"], ...] = ()
     needs_session = False
     is_boundary = takes_retired = True
@@ -123,20 +124,21 @@ class EndSession(Command, frozen=True):
 
     def decide(self, s: State) -> Outcome:
         require_session(s)
-        for toon in self.shtick:
+        for toon in (played := targets(s, *self.shtick)):
             if toon not in s.attending:
                 hint = "If they came late, record that first with `arrive`."
                 yield Limit("Shtick XP", f"{s.name(toon)} was absent", hint)
         yield SessionEnded()
         yield reset(s, SceneReset)
         yield reset(s, SessionReset, tuple(track.replace("-", "_") for track in self.keep))
-        baseline = tuple(toon for toon in s.attending if toon not in self.shtick)
-        yield ShtickXpEarned(tuple(dict.fromkeys(self.shtick)), baseline)
+        baseline = tuple(toon for toon in s.attending if toon not in played)
+        yield ShtickXpEarned(tuple(played), baseline)
         if self.keep:
             yield Cautioned(f"The GM keeps {listed(self.keep)} out of this reset.")
 
     def cautions(self, s: State) -> Iterable[str]:
-        passed_over = [s.name(toon) for toon in s.rolled_in_shtick if toon not in self.shtick]
+        played = targets(s, *self.shtick)
+        passed_over = [s.name(toon) for toon in s.rolled_in_shtick if toon not in played]
         if passed_over:
             yield (
                 f"{listed(passed_over)} rolled in Shtick, and got the baseline. "

@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+
+from tests.support import Gm
 
 
 def test_a_refusal_lists_every_entry_that_relied_on_it(gm):
@@ -162,3 +166,40 @@ def test_a_bare_undo_passes_over_an_undo_of_what_was_then_the_latest(gm):
     gm("xp grant Pip 10", *["strain gain Mo 1"] * 40)
     gm(*(f"undo {number}" for number in range(46, 6, -1)), "undo")
     assert (gm["Pip:xp"], gm["Mo:strain"]) == (0, 0)
+
+
+def test_shtick_xp_for_everyone_takes_in_a_toon_whom_a_correction_brings(gm):
+    gm("session end", "session start absent mo", "session end shtick all", "insert 7 arrive mo")
+    assert gm("get mo xp").out == "3\n"
+
+
+def test_the_values_at_the_time_take_in_every_line_of_an_insert(gm):
+    Path("night.txt").write_text("session start\nxp mo 2\nstrain pip 6\nsession end\n", "utf-8")
+    receipt = gm("session end", "session start", "session end", "insert s1e1 --file night.txt").out
+    (then,) = (line for line in receipt.splitlines() if "At the time" in line)
+    assert "Mo XP 1 → 4" in then and "Strain 0 → 3" in then
+
+
+def test_the_audit_counts_an_adjustment_ahead_of_the_play_that_it_lets_stand(gm):
+    gm("backup b.bak", "gag pip", "gag pip", "gag pip")
+    Gm("b.bak")("gag mo")
+    assert "Mo spends a Gag Token. [Gag 1 → 0" in gm("merge b.bak --let-stand ok", "audit").out
+
+
+def test_an_amendment_says_that_the_gms_sentence_stays(gm):
+    gm('hit pip 5 --tell "Pip met a piano."')
+    assert "Pip met a piano." in gm("amend 6 hit mo 5").out
+    assert "Recaps keep" not in gm("amend 6 --star").out
+
+
+@pytest.mark.parametrize("line", ["amend 6 gag mo --let-stand why", "insert 6 gag mo --cascade"])
+def test_a_corrections_option_after_the_entry_is_sent_to_its_place(gm, line):
+    gm("gag pip")
+    assert "goes before ENTRY" in gm.attempt(line).err
+
+
+def test_a_reveal_can_be_amended_to_let_out_more_or_less(gm):
+    gm("note apples --secret", "note pears --secret", "reveal 6")
+    recap = gm("amend 8 reveal 6 7", "recap session").out
+    assert "apples" in recap and "pears" in recap
+    assert "apples" not in gm("amend 8 reveal 7", "recap session").out

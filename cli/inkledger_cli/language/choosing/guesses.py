@@ -87,6 +87,7 @@ def _of_subject(subject: str, words: list[str], state: Lazy) -> Iterator[list[Gu
 
 def _why_not_usual(path: str, words: list[str], state: Lazy) -> str:
     """A verb that the subject lacks must become neither its note nor part of a new name."""
+    words = [*takewhile(lambda word: not option_name(word), words)]
     if path not in WRITES or not words:
         return ""
     kinds = [slot.kind for slot in WRITES[path].signature.arguments]

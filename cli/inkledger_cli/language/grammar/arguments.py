@@ -63,7 +63,10 @@ def take_more(line: Line, slot: Slot, at: int) -> int:
     if len(line.values[slot.name]) >= limits.LIST:
         raise line.usage(f"The line lists more than {limits.LIST} names.")
     if line.keys[at - 1] in words.EVERYONE and start == at:
-        line.doubts.append(f"{line.show(at - 1)} is the ensemble, and needs no other name.")
+        cause = f"{line.show(at - 1)} is the ensemble, and needs no other name."
+        if not value(line, slot, at):  # `all but pip`
+            raise line.usage(cause, "To leave someone out, name the others.")
+        line.doubts.append(cause)
     return take_all(line, slot, start)
 
 

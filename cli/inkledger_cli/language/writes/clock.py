@@ -42,7 +42,7 @@ WRITES = [
     Write(_SESSION, "session start", sessions.StartSession, "title",
         "Open a session and deal the pools.", '"Hot Soup" --absent Mo --date 2026-09-04',
         absent="A toon who is not here. Repeatable.", date="When it is played. Default: today.",
-    ).also("session new").spoken(bare="date"),
+    ).also("session new").spoken(bare="date", said={"without": "absent"}),
     Write(_SESSION, "session end", sessions.EndSession, "",
         "Close the session: the reset, Shtick XP and a backup.", "--shtick Pip",
         shtick="A toon who played their Shtick, for 2 XP and not 1. Repeatable.",
