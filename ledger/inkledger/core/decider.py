@@ -164,7 +164,7 @@ class Command(Record, frozen=True, tag=True, tag_field="is"):
         return None
 
     def builds_on(self, s: State) -> str:
-        """What it overwrites with a value typed from it. A correction that moves that says so."""
+        """What it was typed against, such as a rank. A correction that changes that says so."""
         return ""
 
     @classmethod

@@ -15,8 +15,8 @@ from msgspec.structs import asdict
 from inkledger.core import limits
 from inkledger.core.dice.symbols import read_symbols
 from inkledger.core.lifetimes import State
-from inkledger.core.names import Role, find, pick, require_role
-from inkledger.core.records import held, signed
+from inkledger.core.names import Role, find, matching, pick, require_role
+from inkledger.core.records import held, signed, unpair
 from inkledger.core.texts import tidy_name, tidy_prose, tidy_skill, tidy_text
 from inkledger.errors import BadUsage, Refused
 
@@ -207,6 +207,11 @@ def _clean(
     if isinstance(kind, Held):
         owner = values.get("toon") or values.get("who") or ""
         names = {name: name for name in held(getattr(s, kind.column), owner)}
+        if not owner and not matching(value, names):
+            for holder, own in map(unpair, getattr(s, kind.column)):
+                if holder and matching(value, {own: own}):
+                    cause = f'the table has no {kind.noun} called "{value}"'
+                    raise Refused("Names", cause, f'Add --for "{s.name(holder)}", who has {own}.')
         return pick(value, names, kind.noun + (f" of {s.name(owner)}" if owner else ""))
     try:
         return find(s, value, kind.role)

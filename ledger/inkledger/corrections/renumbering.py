@@ -18,7 +18,8 @@ def strayed_synopses(old: History, new: History, reach: int) -> Iterator[str]:
                 f"Entry {number}, the synopsis of {_title(was)}, now opens {_title(now[number])}."
             )
             if own := places.get(was.entry):
-                yield f"{remark} To mend that, `amend` its session to s{own.season}e{own.session}."
+                place = f"s{own.season}e{own.session}"
+                yield f"{remark} To mend that, give its line --session {place} in `edit {number}`."
             else:
                 yield f"{remark} To drop it: `undo {number}`."
 

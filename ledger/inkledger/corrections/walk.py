@@ -15,6 +15,7 @@ history. The walk ends once the states agree, for nothing can differ after that.
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from heapq import merge
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -34,6 +35,7 @@ from inkledger.history.steps import advance, redecide
 from inkledger.rules.checks import Check, Modifier, Rolled
 
 _COMPARE_EVERY = 32  # whole states are dearer to compare than to advance
+_typed_against = attrgetter("sheets", "dice", "rolled_with", "chase")
 
 
 class Walk:
@@ -53,7 +55,7 @@ class Walk:
         self.overrules: list[Amend] = []
         self.snapshots: dict[int, bytes] = {}
         self.then: list[tuple[State, State]] = []  # both states, just after each change
-        self._other_sheets = False
+        self._may_flag = False
         roots = plan.roots | {e.position[0] for e in (*plan.out.values(), *plan.drafts.values())}
         self.reach, self.settled = min(roots), self.history.known + 1
         start, self.state = self.history.checkpoint(self.reach - 1)
@@ -122,7 +124,7 @@ class Walk:
             elif old:
                 self._keep(old)  # so that one bad line does not make the next ones look bad
         self._stored.behind += [old] if old else []
-        self._compare_sheets()
+        self._compare_terms()
 
     def _enter(self, draft: Entry) -> Entry | None:
         before, trial = self.state, self.state.copy()
@@ -149,7 +151,7 @@ class Walk:
         outcome = redecide(entry, trial)
         if outcome == entry.events:  # by far the commonest case, and it needs no second opinion
             self.state = trial
-            if self._other_sheets:
+            if self._may_flag:
                 self._flag(entry, before, is_same=True)
             self._stored.behind.append(old)
             return entry
@@ -157,7 +159,7 @@ class Walk:
         if not isinstance(outcome, Refused):
             self._flag(entry, before)
         self._stored.behind.append(old)
-        self._compare_sheets()
+        self._compare_terms()
         return new
 
     def _settle(
@@ -224,10 +226,9 @@ class Walk:
         self.state = excused.state
         return excused.entry
 
-    def _compare_sheets(self) -> None:
-        """While they differ, an entry may deserve a flag though its events are the same."""
-        stored = self._stored.state
-        self._other_sheets = (stored.sheets, stored.dice) != (self.state.sheets, self.state.dice)
+    def _compare_terms(self) -> None:
+        """While those differ, an entry may deserve a flag though its events are the same."""
+        self._may_flag = _typed_against(self._stored.state) != _typed_against(self.state)
 
     def _flag(self, entry: Entry, before: State, is_same: bool = False) -> None:
         command = entry.command

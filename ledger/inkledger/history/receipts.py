@@ -19,7 +19,7 @@ from inkledger.rules.resets import Reset
 FLAGS = {
     "modifiers": "it would now be due other dice; the roll stands",
     "rules": "today's rules would refuse it; it stands as written",
-    "overwrites": "it overwrites a value that is now different; it stands as typed",
+    "overwrites": "it was typed against something that is now different; it stands as typed",
 }
 
 

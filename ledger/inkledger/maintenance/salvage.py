@@ -60,6 +60,9 @@ def salvage(path: str, to: Location) -> Salvaged:
                 corrections.append(entry)
         if not last:
             raise StorageError(f"No entry in {path} is readable.", "Try `restore BACKUP`.")
+        known = last
+        while _has_a_copy(rows, known + 1):  # the last ones are there, but damaged
+            lost.append(known := known + 1)
         head, at = Head(0, ""), ""
         copies = _added_lines(corrections)
         lost = [number for number in lost if number not in copies]
@@ -72,11 +75,13 @@ def salvage(path: str, to: Location) -> Salvaged:
             entry = mended.get(entry.number, entry)
             store.append_rows([(entry, row := seal(entry, head.hash))])
             head, at = Head(entry.number, row[HASH].decode()), entry.at
-        if struck := _unplayable(store, last, min(lost, default=last)):
+        for number in range(last + 1, known + 1):
+            head = store.append(_placeholder(number, at), head.hash)
+        if struck := _unplayable(store, known, min(lost, default=last)):
             note = "struck in salvage, for want of a lost entry"
-            undo = Entry(last + 1, at, Undo(struck[0], True), note=note)
+            undo = Entry(known + 1, at, Undo(struck[0], True), note=note)
             head = store.append(
-                replace(undo, correction=Correction(1, last + 1, struck)), head.hash
+                replace(undo, correction=Correction(1, known + 1, struck)), head.hash
             )
         rebuild_snapshots(store)
     return Salvaged(head, last, tuple(lost), struck, tuple(unchecked))
@@ -126,9 +131,12 @@ def _readable_entries(found: sqlite3.Connection, most: int) -> Iterator[tuple[En
                 if before:  # its hash holds, so this is no damage
                     raise
         # A number that damage made up would otherwise open a vast gap.
-        followed = "SELECT 1 FROM copies WHERE number = ?"
-        if entry and (before or number <= most or found.execute(followed, [expected]).fetchone()):
+        if entry and (before or number <= most or _has_a_copy(found, expected)):
             yield entry, bool(before)
+
+
+def _has_a_copy(found: sqlite3.Connection, number: int) -> bool:
+    return bool(found.execute("SELECT 1 FROM copies WHERE number = ?", [number]).fetchone())
 
 
 def _scan(path: str) -> Iterator[bytes]:

@@ -3,8 +3,9 @@
 from typing import Annotated, Literal
 
 from inkledger.core.decider import Cautioned, Command, Event, Limit, Names, Outcome
-from inkledger.core.fields import Anyone, Between, Character, Signed
+from inkledger.core.fields import Anyone, Between, Characters, Everyone, Signed
 from inkledger.core.lifetimes import State
+from inkledger.core.readings import targets
 from inkledger.core.records import Chase, Side, clamp, drop, held, listed, pair, put, signed
 from inkledger.errors import Refused
 from inkledger.rules.harm import gain_strain
@@ -188,22 +189,23 @@ def _ending(s: State) -> Outcome:
 
 class StartChase(Command, frozen=True):
     quarry: Anyone
-    pursuers: tuple[Anyone, ...]
+    pursuers: tuple[Everyone, ...]
     lead: Annotated[int, Between(CAUGHT + 1, ESCAPED - 1, "Chases")] = 0
-    passenger: tuple[Character, ...] = ()
+    passenger: tuple[Characters, ...] = ()
     needs_session = False
 
     def decide(self, s: State) -> Outcome:
         require_session(s)
         if s.chase:
             raise Refused("Chases", "one is running", "Finish it, or use `chase abort`.")
-        pursuers = tuple(dict.fromkeys(self.pursuers))
+        pursuers = tuple(targets(s, *self.pursuers))
         if not pursuers or self.quarry in pursuers:
             raise Refused("Chases", "the Quarry needs someone else as Pursuer", "Name one.")
         for runner in (self.quarry, *pursuers):
             if runner in s.vehicles:
                 yield from usable(s, runner)
-        yield ChaseStarted(Chase(self.quarry, pursuers, self.passenger), self.lead)
+        passengers = tuple(targets(s, *self.passenger))
+        yield ChaseStarted(Chase(self.quarry, pursuers, passengers), self.lead)
         if not s.round:
             yield from next_round(s)
 
@@ -225,7 +227,13 @@ class DeclareApproach(InChase, frozen=True):
         yield ApproachDeclared(self.who, self.approach)
 
 
-class ResolveChaseRound(InChase, frozen=True):
+class ForASide(InChase, frozen=True):
+    def builds_on(self, s: State) -> str:
+        """A runner's name may have been typed for the side."""
+        return s.chase.quarry if s.chase else ""
+
+
+class ResolveChaseRound(ForASide, frozen=True):
     winner: Winner
     breakthrough: bool = False
     calamity: tuple[Side, ...] = ()
@@ -237,7 +245,7 @@ class ResolveChaseRound(InChase, frozen=True):
         yield from _resolve(s, shift)
 
 
-class SetTrap(InChase, frozen=True):
+class SetTrap(ForASide, frozen=True):
     """`winner` is for a round in which someone also contests the movement."""
 
     side: Side

@@ -9,6 +9,7 @@ from inkledger.core.fields import (
     Amount,
     Between,
     Character,
+    Characters,
     Name,
     NewCastName,
     Payer,
@@ -20,7 +21,7 @@ from inkledger.core.fields import (
 )
 from inkledger.core.lifetimes import State
 from inkledger.core.names import require_free_name
-from inkledger.core.readings import hull
+from inkledger.core.readings import hull, targets
 from inkledger.core.records import STUDIO, Vehicle, add, drop, listed, put
 from inkledger.errors import Refused
 from inkledger.rules.cast import new_id
@@ -176,14 +177,14 @@ class AddVehicle(Command, frozen=True):
 
 class Board(Command, frozen=True):
     vehicle: Ride
-    riders: tuple[Character, ...] = ()
+    riders: tuple[Characters, ...] = ()
     driver: Character | None = None
 
     def decide(self, s: State) -> Outcome:
         if not self.riders and not self.driver:
             raise Refused("Vehicles", "nobody is boarding", "Name a rider, or a --driver.")
         yield from usable(s, self.vehicle)
-        for who in dict.fromkeys(filter(None, (self.driver, *self.riders))):
+        for who in targets(s, *filter(None, (self.driver, *self.riders))):
             yield Boarded(who, self.vehicle, who == self.driver)
         stats = s.vehicles[self.vehicle]
         if stats.crew is not None and stats.passengers is not None:

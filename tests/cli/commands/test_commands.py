@@ -272,3 +272,8 @@ def test_set_takes_no_plus_for_more_unless_the_track_has_a_sign(gm):
 @pytest.mark.parametrize("line", ["help", "-help", "—HELP", "help undo", "version", "-version"])
 def test_help_and_version_may_be_asked_for_in_any_spelling(gm, line):
     assert ("version 0" if "version" in line else "Usage:") in gm(line.split()).out
+
+
+def test_a_counter_that_only_a_toon_has_is_pointed_to(gm):
+    gm("counter add Pies --for Pip")
+    assert '--for "Pip"' in gm.refused("counter move Pies 2")

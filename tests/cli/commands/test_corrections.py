@@ -150,7 +150,7 @@ def test_a_new_note_on_a_note_replaces_its_text(gm):
 
 def test_a_rank_that_was_bought_on_top_of_an_undone_one_is_flagged(gm):
     gm("xp grant Pip 15", "skill set Pip Charm 1 --xp 5", "skill set Pip Charm 2 --xp 10")
-    assert "flagged 8: it overwrites" in gm("undo 7").out
+    assert "flagged 8: it was typed against" in gm("undo 7").out
 
 
 def test_a_bare_undo_takes_back_an_undo_that_reached_into_the_past(gm):
@@ -203,3 +203,21 @@ def test_a_reveal_can_be_amended_to_let_out_more_or_less(gm):
     recap = gm("amend 8 reveal 6 7", "recap session").out
     assert "apples" in recap and "pears" in recap
     assert "apples" not in gm("amend 8 reveal 7", "recap session").out
+
+
+def test_a_chases_rounds_are_flagged_when_its_sides_are_swapped(gm):
+    gm("chase start Pip Mo", "chase round pip")
+    assert "flagged" not in gm("amend 6 chase start Pip Mo --lead 1").out
+    assert "flagged 7" in gm("amend 6 chase start Mo Pip").out
+
+
+def test_a_roll_is_flagged_when_the_characteristic_that_it_remembered_is_corrected(gm):
+    roll = "roll Pip Athletics hard {} --result success".format
+    gm("dice use genesys", roll("might"), roll(""))
+    assert "flagged 8" in gm(f"amend 7 {roll('willpower')}").out
+
+
+def test_everyone_aboard_is_whoever_turns_out_to_be_there(gm):
+    gm("vehicle add Sled hull 8", "vehicle board Sled all", "vehicle hit Sled 9 --strain 2")
+    assert gm("get mo strain").out == "2\n"
+    assert gm("amend 5 session start --absent Mo", "get mo strain").out == "0\n"

@@ -89,6 +89,13 @@ def test_what_a_lost_entry_hid_does_not_reach_the_players(gm, play):
     assert "a pie" in RESCUED(f"amend {lost} note a pie", "recap session").out
 
 
+def test_nor_does_what_a_damaged_last_entry_hid(gm):
+    gm("note the butler did it", "amend 6 --secret")
+    lose(gm, 7)
+    assert salvage(gm)["lost"] == [7]
+    assert "retype entry 7" in RESCUED.refused("recap session")
+
+
 def test_the_rounds_of_a_lost_chase_are_struck_but_the_play_of_a_lost_session_stands(gm):
     gm("chase start Pip Mo", "chase declare Pip trap", "chase abort", "strain gain Mo 2")
     lose(gm, 5)

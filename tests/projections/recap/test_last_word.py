@@ -130,4 +130,4 @@ def test_a_synopsis_keeps_its_short_when_a_session_is_put_in_or_else_the_receipt
     receipt = gm(f"insert {end} --file paper.txt").out
     assert "Third" in gm("recap session 4").out
     assert f"Entry {second}, the synopsis of “Two”, now opens “Paper”" in receipt
-    assert receipt.count("now opens") == 1 and "session to s1e3" in receipt
+    assert receipt.count("now opens") == 1 and "--session s1e3" in receipt
