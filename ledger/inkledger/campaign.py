@@ -243,7 +243,7 @@ class Campaign:
             from inkledger.secrecy.remarks import with_revelations, with_secrecy
 
             known = {**after.names, **(live.known.state if live.known else before).names}
-            result = with_secrecy(result, entry, entry.verdict, known)
+            result = with_secrecy(result, entry, entry.verdict, known, live.verdicts())
             if isinstance(entry.command, Reveal):
                 result = with_revelations(result, entry, self.history(), after)
         if not dry_run:

@@ -124,9 +124,7 @@ def salvage(console: Console, to: str, as_json: bool) -> None:
         if numbers:
             lines.append(f"{what}: {', '.join(_ranges(numbers))}")
     if set(done.lost) - {1}:
-        lines.append(
-            "If one was a correction, make it again, and `undo` the lost one."
-        )
+        lines.append("If one was a correction, make it again, and `undo` the lost one.")
         lines.append("The players are shown nothing until each lost entry is retyped or undone.")
     lines.append("`restore` puts it in the damaged file's place.")
     found = {name: getattr(done, name) for name in ("last", "lost", "struck", "unchecked")}

@@ -114,4 +114,5 @@ def _remarks(new: Entry, judged: Rejudged, out: Container[int]) -> Receipt:
     verdict = replace(
         new.verdict, withheld=tuple(w for w in new.verdict.withheld if w.source not in out)
     )
-    return with_secrecy(bare, new, verdict, judged.names.get(number, walked.state.names))
+    names = judged.names.get(number, walked.state.names)
+    return with_secrecy(bare, new, verdict, names, judged.verdicts)

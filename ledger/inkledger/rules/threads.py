@@ -37,13 +37,16 @@ class OpenThread(Command, frozen=True):
     name: NewName
     needs_session = False
 
+    def refers_to(self, s: State) -> str | None:
+        """The thread that has its name already, if one does."""
+        return next((t for t in s.thread if caseless(s.name(t)) == caseless(self.name)), None)
+
     def decide(self, s: State) -> Outcome:
-        for thread, standing in s.thread.items():
-            if standing == CLOSED and caseless(s.name(thread)) == caseless(self.name):
-                yield ThreadOpened(thread, s.name(thread))
-                return
-        require_free_name(s, self.name)
-        yield ThreadOpened(new_id(s), self.name)
+        if (thread := self.refers_to(s)) and s.thread[thread] == CLOSED:
+            yield ThreadOpened(thread, s.name(thread))
+        else:
+            require_free_name(s, self.name)
+            yield ThreadOpened(new_id(s), self.name)
 
 
 class CloseThread(Command, frozen=True):

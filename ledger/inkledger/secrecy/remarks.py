@@ -13,15 +13,19 @@ from inkledger.history.moments import Moment
 from inkledger.history.receipts import Effect, Receipt, receipt
 from inkledger.rules.reveals import Reveal
 from inkledger.secrecy.secrets import Secrets, entries_in_words, in_words, some_entries
+from inkledger.secrecy.verdicts import Verdicts
 
 
-def with_secrecy(receipt: Receipt, entry: Entry, verdict: Verdict, names: Names) -> Receipt:
+def with_secrecy(
+    receipt: Receipt, entry: Entry, verdict: Verdict, names: Names, verdicts: Verdicts
+) -> Receipt:
     """`names` are those that the players know."""
     if not verdict.causes and not verdict.withheld and verdict.events is None:
         return receipt
     own = (words.cause for words in verdict.withheld if words.entry == entry.number and words.texts)
     causes = verdict.causes or (() if entry.public else tuple(own))
-    remarks = (*receipt.remarks, *_remarks(entry, verdict, causes, names))
+    earlier = verdicts.in_force({words.entry for words in verdict.withheld} - {entry.number})
+    remarks = (*receipt.remarks, *_remarks(entry, verdict, causes, names), *_taken(earlier))
     return replace(receipt, remarks=remarks, hidden=in_words(causes) or None)
 
 
@@ -51,10 +55,19 @@ def _remarks(
             )
     if verdict.causes and verdict.names:
         yield f"Whatever names {listed(verdict.names, 'or')} is hidden."
-    if taken := sorted({words.entry for words in verdict.withheld} - {number}):
+
+
+def _taken(earlier: list[Entry]) -> Iterator[str]:
+    """What becomes of the earlier entries that name a new secret."""
+    if taken := sorted(entry.number for entry in earlier if not entry.public):
         yield (
             f"That takes words from earlier entries too: {some_entries(taken)}."
             " `amend ENTRY --no-secret` gives them back."
+        )
+    if kept := sorted(entry.number for entry in earlier if entry.public):
+        yield (
+            f"The players keep words that name it, being vouched for: {some_entries(kept)}."
+            " `amend ENTRY --secret` hides them."
         )
 
 
@@ -83,6 +96,10 @@ def with_revelations(receipt: Receipt, entry: Entry, history: History, s: State)
             told.append(each)
     if waiting := [number for number in entry.command.secrets if number not in out]:
         remarks.append(f"Still hidden, for another secret's sake: {entries_in_words(waiting)}.")
+    known = entry.verdict.learned.state.names if entry.verdict.learned else {}
+    for who in (f"id:{each.number}" for each in told):
+        if who in known and known[who] != s.names[who]:
+            remarks.append(f"The players know {s.names[who]} only as {known[who]}.")
     return replace(receipt, effects=published(told, s.names), remarks=tuple(remarks))
 
 
@@ -92,7 +109,7 @@ def receipt_of(moment: Moment, secrets: Secrets) -> Receipt:
     found = receipt(entry, moment.before, moment.after)
     if (verdict := secrets.verdicts.of(entry)).causes and not secrets.why(entry):
         return found
-    return with_secrecy(found, entry, verdict, secrets.public(moment.after).names)
+    return with_secrecy(found, entry, verdict, secrets.public(moment.after).names, secrets.verdicts)
 
 
 def published(entries: Iterable[Entry], names: Names) -> tuple[Effect, ...]:

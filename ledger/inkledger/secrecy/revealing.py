@@ -67,6 +67,6 @@ def _require_revealable(secrets: Secrets, entry: Entry, along: set[int]) -> None
     if waiting or not (entry.secret or along.intersection(n for c in others for n in c.entries)):
         first = secrets.verdicts.in_force(waiting)[:1]
         hint = "".join(f"Reveal that first: `reveal {each.number}`. " for each in first)
-        if any(cause.kind == "names" for cause in others):
+        if any(cause.kind == "names" for cause in others) and not entry.secret:
             hint += f"To publish its words where they stand: `amend {number} --no-secret`."
         raise Refused(_RULE, f"entry {number} is hidden, as {in_words(others)}", hint.strip())

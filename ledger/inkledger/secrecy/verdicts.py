@@ -58,6 +58,8 @@ class Verdicts:
             for words in verdict.withheld:
                 if words not in (own := self.withheld.setdefault(words.entry, [])):
                     own.append(words)
+        elif verdict.withheld:
+            vars(self).pop("naming", None)  # which `withheld` will be made from
 
     def in_force(self, numbers: Iterable[int]) -> list[Entry]:
         """Returns those of the entries that are in force, in the order of play."""

@@ -74,6 +74,12 @@ def test_a_name_is_public_once_either_of_its_two_secrets_is_out(gm):
     assert "bloody" not in gm("undo 8", "recap session").out
 
 
+def test_a_reveal_says_if_a_newer_name_stays_secret(gm):
+    gm("npc add Stranger --secret", "rename Stranger Grimsby --secret")
+    assert "know Grimsby only as Stranger" in gm("reveal Grimsby").out
+    assert "Grimsby" not in gm("recap session").out
+
+
 def test_a_thread_that_another_secret_hides_says_which(gm):
     gm("npc add Zolt --secret", 'thread open Heist --note "Zolt plans it"')
     assert "`reveal 6`" in gm.attempt("reveal --thread Heist").err

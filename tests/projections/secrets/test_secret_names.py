@@ -58,6 +58,23 @@ def test_a_secret_name_that_was_used_in_secret_does_not_hide_an_open_one(gm):
     assert "Juggling" in page(gm)
 
 
+def test_a_secret_thread_that_is_opened_again_stays_secret(gm):
+    gm("thread open Mole --secret", "thread close Mole", "thread open Mole --note digging")
+    assert "Mole" not in gm("recap session").out + gm("recap previously").out
+    assert "digging" in gm("reveal --thread Mole", "recap session").out
+
+
+def test_a_new_secret_says_which_words_stay_public_though_they_name_it(gm):
+    gm("note Vesuvia bakes --no-secret", "note Vesuvia sings")
+    receipt = gm("npc add Vesuvia --secret").out
+    assert "earlier entries too: entry 7." in receipt and "vouched for: entry 6." in receipt
+
+
+def test_a_correction_lists_a_title_that_its_new_secret_hides(gm):
+    gm('scene "Vesuvia at home"')
+    assert "hidden 6" in gm("insert 5 npc add Vesuvia --secret").out
+
+
 def test_a_name_that_a_reveal_has_told_takes_no_earlier_words(gm):
     gm("note Cursed socks", "condition add Pip Cursed --secret --note idol", "reveal 7", "cut")
     recap = gm("condition add Mo Cursed --secret", "recap session").out
