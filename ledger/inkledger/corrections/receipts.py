@@ -107,12 +107,12 @@ def _remarks(new: Entry, judged: Rejudged, out: Container[int]) -> Receipt:
     old = judged.was.get(number)
     if old and old.command != new.command and new.tell and new.tell == old.tell:
         own.append(f"Recaps keep your words for it: “{new.tell}” Change them with --tell.")
-    own += revealed_already(number, walked.state) if new.secret else ()
+    own += revealed_already(number, walked.state) if new.secret and number in out else ()
     bare = Receipt(number, "", (), tuple(own))
     if new.verdict is None or number in out:
         return bare
     verdict = replace(
         new.verdict, withheld=tuple(w for w in new.verdict.withheld if w.source not in out)
     )
-    names = judged.names.get(number, walked.state.names)
+    names = {**walked.state.names, **judged.names.get(number, {})}
     return with_secrecy(bare, new, verdict, names, judged.verdicts)

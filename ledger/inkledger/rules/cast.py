@@ -228,6 +228,10 @@ class Rename(Command, frozen=True):
     needs_session = False
     takes_retired = True
 
+    def refers_to(self, s: State) -> bool:
+        """To go back from a secret name is no change for the players."""
+        return s.names.get(self.who) == self.name
+
     def decide(self, s: State) -> Outcome:
         require_free_name(s, self.name, keeper=self.who)
         yield Renamed(self.who, s.name(self.who), self.name)

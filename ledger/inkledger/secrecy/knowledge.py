@@ -138,7 +138,8 @@ def _record(
     """Notes a hidden entry's names, and what it changed, so that a cause can be given later."""
     any_word = new_names(entry.command)
     for name in verdict.names:
-        if name not in known.names:
+        # A character's name outlasts a thing's of the same name, and is found more widely.
+        if name not in known.names or any_word[name] > known.names[name].any_word:
             known.names = put(known.names, name, SecretName(entry.number, any_word[name]))
     own, roots = verdict.roots, dict(known.roots)
     for changed in _changes(before, after):

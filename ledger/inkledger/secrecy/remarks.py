@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from inkledger.core.decider import Event, Names
+from inkledger.core.decider import Names
 from inkledger.core.lifetimes import State
 from inkledger.core.records import listed
 from inkledger.entries import Cause, Entry, Verdict
@@ -19,7 +19,7 @@ from inkledger.secrecy.verdicts import Verdicts
 def with_secrecy(
     receipt: Receipt, entry: Entry, verdict: Verdict, names: Names, verdicts: Verdicts
 ) -> Receipt:
-    """`names` are those that the players know."""
+    """`names` are those that the players know, and the true ones of anyone else."""
     if not verdict.causes and not verdict.withheld and verdict.events is None:
         return receipt
     own = (words.cause for words in verdict.withheld if words.entry == entry.number and words.texts)
@@ -40,13 +40,15 @@ def _remarks(
             yield f"If it only seems to, publish it: `amend {number} --no-secret`."
     elif kinds and is_partly:
         yield "Only its words are secret. Mark each entry that the players must not see."
-    if (
-        verdict.events
-        and kinds != {"marked"}
-        and (verdict.causes or _differ(verdict.events, entry.events))
-    ):
-        told = Entry(number, "", entry.command, verdict.events)
-        yield f"The players, who lack a secret, are told: {told.sentence(names)}"
+    if verdict.events and kinds != {"marked"}:
+        told, true = (
+            Entry(number, "", entry.command, tuple(e for e in events if e.for_players())).sentence(
+                names
+            )
+            for events in (verdict.events, entry.events)
+        )
+        if verdict.causes or told != true:
+            yield f"The players, who lack a secret, are told: {told}"
     for words in verdict.withheld:
         if words.entry == number and not (words.texts or verdict.causes or entry.public):
             yield (
@@ -59,7 +61,7 @@ def _remarks(
 
 def _taken(earlier: list[Entry]) -> Iterator[str]:
     """What becomes of the earlier entries that name a new secret."""
-    if taken := sorted(entry.number for entry in earlier if not entry.public):
+    if taken := sorted(entry.number for entry in earlier if not (entry.public or entry.secret)):
         yield (
             f"That takes words from earlier entries too: {some_entries(taken)}."
             " `amend ENTRY --no-secret` gives them back."
@@ -69,12 +71,6 @@ def _taken(earlier: list[Entry]) -> Iterator[str]:
             f"The players keep words that name it, being vouched for: {some_entries(kept)}."
             " `amend ENTRY --secret` hides them."
         )
-
-
-def _differ(*tellings: tuple[Event, ...]) -> bool:
-    """Whether something happens in one of the two that does not in the other."""
-    first, second = ({type(e) for e in events if e.for_players()} for events in tellings)
-    return first != second
 
 
 def with_revelations(receipt: Receipt, entry: Entry, history: History, s: State) -> Receipt:
@@ -109,7 +105,8 @@ def receipt_of(moment: Moment, secrets: Secrets) -> Receipt:
     found = receipt(entry, moment.before, moment.after)
     if (verdict := secrets.verdicts.of(entry)).causes and not secrets.why(entry):
         return found
-    return with_secrecy(found, entry, verdict, secrets.public(moment.after).names, secrets.verdicts)
+    names = {**moment.after.names, **secrets.public(moment.after).names}
+    return with_secrecy(found, entry, verdict, names, secrets.verdicts)
 
 
 def published(entries: Iterable[Entry], names: Names) -> tuple[Effect, ...]:

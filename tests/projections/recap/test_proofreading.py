@@ -9,6 +9,7 @@ import pytest
 from inkledger import Campaign, LedgerError, Refused, Undo
 from inkledger.entries import Amend
 from inkledger.rules.reveals import Reveal
+from inkledger.rules.vehicles import AddVehicle
 from inkledger_projections.recap import tell
 from inkledger_projections.recap.story import Passage
 from inkledger_projections.viewpoint import viewpoint_at
@@ -63,8 +64,8 @@ def assert_only_its_own_line_changes(campaign, number, before):
                     assert (new.wording, new.tone, new.context) == (WORDS, old.tone, old.context)
                 else:
                     assert new == old, key
-    if isinstance(campaign.history().in_force([number])[0].command, Reveal):
-        return  # to leave out a reveal is to leave out what it brings out
+    if isinstance(campaign.history().in_force([number])[0].command, Reveal | AddVehicle):
+        return  # that also leaves out what it brings out, or the garage's words on it
     for key, parts in amended(campaign, number, omit=True).items():
         # A heading goes with the last of its lines.
         others = [part for part in before[key] if not is_line_of(part, number)]

@@ -80,6 +80,17 @@ def test_a_reveal_says_if_a_newer_name_stays_secret(gm):
     assert "Grimsby" not in gm("recap session").out
 
 
+def test_a_secret_reveal_is_not_said_to_reach_the_players(gm):
+    gm("note pears --secret", "reveal 6 --secret")
+    assert "players get it" not in gm("amend 6 note apples").out
+
+
+def test_a_receipt_shows_the_players_version_if_it_is_about_someone_else(gm):
+    gm("vehicle add Sled --hull 8", "vehicle board Sled --driver Pip")
+    gm("vehicle board Sled --driver Mo --secret")
+    assert re.search("are told: .*tab of Pip", gm("vehicle bill Sled 40 --earnings 10").out)
+
+
 def test_a_thread_that_another_secret_hides_says_which(gm):
     gm("npc add Zolt --secret", 'thread open Heist --note "Zolt plans it"')
     assert "`reveal 6`" in gm.attempt("reveal --thread Heist").err

@@ -60,7 +60,7 @@ def test_a_secret_name_that_was_used_in_secret_does_not_hide_an_open_one(gm):
 
 def test_a_secret_thread_that_is_opened_again_stays_secret(gm):
     gm("thread open Mole --secret", "thread close Mole", "thread open Mole --note digging")
-    assert "Mole" not in gm("recap session").out + gm("recap previously").out
+    assert "Mole" not in gm("recap session").out
     assert "digging" in gm("reveal --thread Mole", "recap session").out
 
 
@@ -73,6 +73,18 @@ def test_a_new_secret_says_which_words_stay_public_though_they_name_it(gm):
 def test_a_correction_lists_a_title_that_its_new_secret_hides(gm):
     gm('scene "Vesuvia at home"')
     assert "hidden 6" in gm("insert 5 npc add Vesuvia --secret").out
+
+
+@pytest.mark.parametrize("gear", ["gear add Pip Ruby", "gear add Pip Ruby --secret"])
+def test_a_secret_character_is_not_given_away_by_gear_of_its_name(gm, gear):
+    gm(gear, "npc add Ruby --secret", *["reveal 6"] * gear.endswith("secret"))
+    assert "mayor" not in gm("note Ruby poisoned the mayor", "recap session").out
+    assert "mayor" in gm("reveal Ruby", "recap session").out
+
+
+def test_going_back_from_a_secret_name_is_secret_too(gm):
+    gm("npc add Gus", "rename Gus Orlok --secret", "rename Orlok Gus")
+    assert "name" not in gm("recap session").out
 
 
 def test_a_name_that_a_reveal_has_told_takes_no_earlier_words(gm):

@@ -122,7 +122,7 @@ def with_names(
         assert known is not None
         return replace(verdict, names=tuple(given_again(entry, known.names, known)))
     public, withheld = known.state if known else s, list(verdict.withheld)
-    names = tuple(name for name in given if not is_public_name(name, public))
+    names = tuple(name for name in given if not is_public_name(name, given[name], public))
     for name in names:
         if earlier and (given[name] or entry.secret):
             withheld += earlier().taken_by(entry, name, given[name], public)

@@ -79,8 +79,10 @@ def _is_a_relative(entry: Entry, text: str, secret: str) -> bool:
     return entry.secret and text in cast_names(entry) and caseless(secret) not in caseless(text)
 
 
-def is_public_name(name: str, public: State) -> bool:
-    """Whether the book or the players' state has something of that very name."""
+def is_public_name(name: str, any_word: bool, public: State) -> bool:
+    """Whether the players have that very name. Gear called Ruby does not tell of a person."""
+    if any_word:
+        return caseless(name) in map(caseless, public.names.values())
     held = (public.bits, public.counters, public.condition)
     known = [*public.names.values(), *(unpair(key)[1] for column in held for key in column)]
     known += (key for sheet in public.sheets.values() for key in (*sheet.skills, *sheet.items))
