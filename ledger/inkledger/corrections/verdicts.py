@@ -62,7 +62,7 @@ class Rejudged(Rejudging):
         # Prose may come before the entry that it retells, so that one's verdict is needed early.
         retold = {number for cause in tied.values() for number in cause.entries}
         verdicts.new |= {number: last_round[number] for number in retold & last_round.keys()}
-        # Words that were read before are read again only for names that these bring in or freed.
+        # Words that were read before are read again only for the names that these bear on.
         self._stirred = {*self.plan.drafts}
         self._stirred.update(told.entry for entry in touched for told in self.old.of(entry).out)
         self._stirred_names = {caseless(name) for e in touched for name in self.old.of(e).names}

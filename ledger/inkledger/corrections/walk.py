@@ -227,7 +227,7 @@ class Walk:
         return excused.entry
 
     def _compare_terms(self) -> None:
-        """While those differ, an entry may deserve a flag though its events are the same."""
+        """While sheets, dice or the chase differ, an entry with the same events may be flagged."""
         self._may_flag = _typed_against(self._stored.state) != _typed_against(self.state)
 
     def _flag(self, entry: Entry, before: State, is_same: bool = False) -> None:

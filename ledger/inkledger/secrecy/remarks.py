@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from inkledger.core.decider import Names
+from inkledger.core.decider import Event, Names
 from inkledger.core.lifetimes import State
 from inkledger.core.records import listed
 from inkledger.entries import Cause, Entry, Verdict
@@ -41,13 +41,8 @@ def _remarks(
     elif kinds and is_partly:
         yield "Only its words are secret. Mark each entry that the players must not see."
     if verdict.events and kinds != {"marked"}:
-        told, true = (
-            Entry(number, "", entry.command, tuple(e for e in events if e.for_players())).sentence(
-                names
-            )
-            for events in (verdict.events, entry.events)
-        )
-        if verdict.causes or told != true:
+        told = _sentence(entry, verdict.events, names)
+        if verdict.causes or told != _sentence(entry, entry.events, names):
             yield f"The players, who lack a secret, are told: {told}"
     for words in verdict.withheld:
         if words.entry == number and not (words.texts or verdict.causes or entry.public):
@@ -57,6 +52,12 @@ def _remarks(
             )
     if verdict.causes and verdict.names:
         yield f"Whatever names {listed(verdict.names, 'or')} is hidden."
+
+
+def _sentence(entry: Entry, events: Iterable[Event], names: Names) -> str:
+    """What the players would read of those events, without the GM's note."""
+    shown = tuple(event for event in events if event.for_players())
+    return Entry(entry.number, "", entry.command, shown).sentence(names)
 
 
 def _taken(earlier: list[Entry]) -> Iterator[str]:
@@ -92,11 +93,16 @@ def with_revelations(receipt: Receipt, entry: Entry, history: History, s: State)
             told.append(each)
     if waiting := [number for number in entry.command.secrets if number not in out]:
         remarks.append(f"Still hidden, for another secret's sake: {entries_in_words(waiting)}.")
-    known = entry.verdict.learned.state.names if entry.verdict.learned else {}
+    remarks += _under_old_names(told, entry.verdict, s)
+    return replace(receipt, effects=published(told, s.names), remarks=tuple(remarks))
+
+
+def _under_old_names(told: Iterable[Entry], reveal: Verdict, s: State) -> Iterator[str]:
+    """Whom a reveal brings in, though a renaming of theirs stays secret."""
+    known = reveal.learned.state.names if reveal.learned else {}
     for who in (f"id:{each.number}" for each in told):
         if who in known and known[who] != s.names[who]:
-            remarks.append(f"The players know {s.names[who]} only as {known[who]}.")
-    return replace(receipt, effects=published(told, s.names), remarks=tuple(remarks))
+            yield f"The players know {s.names[who]} only as {known[who]}."
 
 
 def receipt_of(moment: Moment, secrets: Secrets) -> Receipt:

@@ -113,6 +113,10 @@ class Line:
         self.forks.append(cause)
         return len(self.forks) > len(self._picks) or self._picks[len(self.forks) - 1]
 
+    def option_or_text(self, at: int, found: Found) -> str:
+        """The doubt about a phrase that has both readings."""
+        return f"{self.show(at, found.stop)} could be meant for --{found.slot.flag}, or be text."
+
     def keep(self, slot: Slot, *values: Any) -> None:
         self.given.add(slot.name)
         if slot.many:

@@ -85,8 +85,7 @@ def _named(line: Line, at: int) -> Found | None:
         return second and replace(second, values=found.values + second.values)
     if found and (found.strength or slot.kind != "known"):
         if at and line.keys[at] in words.LINKS:  # a title may end so: `Life without Pip`
-            doubt = f"{line.show(at, found.stop)} could be meant for --{slot.flag}, or be text."
-            return replace(found, strength=PLAIN, doubt=doubt)
+            return replace(found, strength=PLAIN, doubt=line.option_or_text(at, found))
         is_vague = slot.kind in ("known", "number") and found.strength < SURE
         return replace(found, strength=FAINT if slot.is_mark else PLAIN if is_vague else SURE)
     if not slot.is_text or stop == len(line.words) or line.keys[stop] == "of":

@@ -64,7 +64,7 @@ def text_end(line: Line, text: Slot, start: int, end: int, runs_on: bool = False
 
 
 def _is_option(line: Line, at: int, found: Found, weight: int) -> bool:
-    cause = f"{line.show(at, found.stop)} could be meant for --{found.slot.flag}, or be text."
+    cause = line.option_or_text(at, found)
     is_option = weight >= SURE or (weight == PLAIN and line.either(cause))
     if weight == PLAIN and not is_option and found.slot.flag == "secret":
         line.doubts.append(cause)  # even if this proves to be the only reading
