@@ -221,3 +221,8 @@ def test_everyone_aboard_is_whoever_turns_out_to_be_there(gm):
     gm("vehicle add Sled hull 8", "vehicle board Sled all", "vehicle hit Sled 9 --strain 2")
     assert gm("get mo strain").out == "2\n"
     assert gm("amend 5 session start --absent Mo", "get mo strain").out == "0\n"
+
+
+def test_everyone_in_pursuit_is_whoever_turns_out_to_be_there(gm):
+    assert "Pip, Mo and Dottie give chase" in gm("npc add Gus", "chase start Gus all").out
+    assert "Pip and Dottie give chase" in gm("amend 5 session start --absent Mo").out

@@ -64,9 +64,12 @@ def assert_only_its_own_line_changes(campaign, number, before):
                     assert (new.wording, new.tone, new.context) == (WORDS, old.tone, old.context)
                 else:
                     assert new == old, key
-    if isinstance(campaign.history().in_force([number])[0].command, Reveal | AddVehicle):
-        return  # that also leaves out what it brings out, or the garage's words on it
+    command = campaign.history().in_force([number])[0].command
+    if isinstance(command, Reveal):
+        return  # to leave out a reveal is to leave out what it brings out
     for key, parts in amended(campaign, number, omit=True).items():
+        if isinstance(command, AddVehicle) and key[0] == "studio":
+            continue  # its note is also the garage's description of it
         # A heading goes with the last of its lines.
         others = [part for part in before[key] if not is_line_of(part, number)]
         assert [x for x in parts if not is_heading(x)] == [x for x in others if not is_heading(x)]

@@ -19,7 +19,7 @@ def frequent_snapshots(monkeypatch):
 
 @pytest.mark.parametrize("seed", seeds(6))
 def test_campaigns_that_differ_only_in_secrets_send_the_same_bytes(seed):
-    assert hold_to_the_law(seed, STEPS)
+    assert "secret" in hold_to_the_law(seed, STEPS)
 
 
 def test_the_law_is_tried_with_every_kind_of_step():
